@@ -1,0 +1,12 @@
+//! What the host offers to plugins: one module a capability, in plain Rust, testable without wasm.
+//!
+//! All of them see the repository through one [`files::Tree`].
+
+mod deadline;
+mod error;
+pub(crate) mod secrets;
+pub(crate) mod text;
+
+pub use deadline::Cancel;
+pub(crate) use deadline::Deadline;
+pub(crate) use error::{Error, Result};

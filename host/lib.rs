@@ -1,0 +1,2 @@
+mod capability;
+mod wit;
