@@ -10,4 +10,4 @@ wasmtime::component::bindgen!({
     additional_derives: [PartialEq],
 });
 
-pub(crate) use sleuth::plugin::*;
+pub(crate) use self::sleuth::plugin::*;

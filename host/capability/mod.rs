@@ -4,7 +4,12 @@
 
 mod deadline;
 mod error;
+pub(crate) mod files;
+pub(crate) mod outlines;
+pub(crate) mod programs;
+pub(crate) mod search;
 pub(crate) mod secrets;
+pub(crate) mod syntax;
 pub(crate) mod text;
 
 pub use deadline::Cancel;

@@ -41,8 +41,12 @@ impl Secrets {
         if text.starts_with('{') {
             return text.contains("\"private_key\"") && text.contains("PRIVATE KEY-----");
         }
-        let is_pem = text.starts_with("-----BEGIN ") || path.ends_with(".pem") || path.ends_with(".key");
-        is_pem && text.lines().any(|line| line.starts_with("-----BEGIN ") && line.contains("PRIVATE KEY"))
+        let is_pem =
+            text.starts_with("-----BEGIN ") || path.ends_with(".pem") || path.ends_with(".key");
+        is_pem
+            && text
+                .lines()
+                .any(|line| line.starts_with("-----BEGIN ") && line.contains("PRIVATE KEY"))
     }
 }
 
@@ -66,7 +70,9 @@ mod tests {
         let key = "-----BEGIN OPENSSH PRIVATE KEY-----\nabc\n";
         assert!(Hidden.hides_text("deploy", key));
         assert!(Hidden.hides_text("both.pem", &format!("Bag Attributes\n{key}")));
-        assert!(Hidden.hides_text("sa.json", r#"{"private_key": "-----BEGIN PRIVATE KEY-----\n"}"#));
+        assert!(
+            Hidden.hides_text("sa.json", r#"{"private_key": "-----BEGIN PRIVATE KEY-----\n"}"#)
+        );
         assert!(!Hidden.hides_text("cert.pem", "-----BEGIN CERTIFICATE-----\nabc\n"));
         assert!(!Hidden.hides_text("pem.py", "HEADER = '-----BEGIN PRIVATE KEY-----'\n"));
     }

@@ -26,11 +26,6 @@ const LARGEST_FILE: usize = 2 * 1024 * 1024;
 /// Error recovery can crawl, and one file must not spend the time of all the others.
 const LONGEST_TIME_A_FILE: Duration = Duration::from_secs(5);
 
-/// Whether there is a grammar for a file of this name.
-pub(crate) fn is_supported(path: &str) -> bool {
-    languages::rules_for(path, "").is_some()
-}
-
 /// Outlines `text`, with at most `limit` entries a list.
 ///
 /// A file that is unsupported, too large or not finished in time has no language and no entries.

@@ -3,12 +3,13 @@
 use std::time::Duration;
 
 use super::{everything, full_outline, outline, shown};
-use crate::capability::syntax::is_supported;
+use crate::capability::syntax::languages::rules_for;
 use crate::capability::{Cancel, Deadline};
 use crate::wit::syntax::Request;
 
 #[test]
 fn unsupported_and_huge_files_have_only_a_line_count() {
+    let is_supported = |path| rules_for(path, "").is_some();
     assert!(is_supported("src/模块/größe.py") && is_supported("Rakefile"));
     assert!(!is_supported("notes.md") && !is_supported("a.py/README"));
     for (path, text, lines) in

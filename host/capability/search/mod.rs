@@ -1,0 +1,12 @@
+//! The `search` capability. It scans and counts; what the counts mean is for plugins to say.
+
+mod grep;
+mod names;
+mod passages;
+mod statistics;
+mod terms;
+
+pub(crate) use grep::grep;
+pub(crate) use names::names_like;
+pub(crate) use passages::term_passages;
+pub(crate) use statistics::term_statistics;

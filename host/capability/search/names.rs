@@ -1,0 +1,75 @@
+//! The repository's identifiers that are spelt nearly like a given one.
+
+use std::collections::HashMap;
+
+use super::grep;
+use crate::capability::files::{Filter, Tree};
+use crate::capability::{Deadline, Error, Result};
+use crate::wit::search::{Pattern, SimilarName, SimilarNames};
+use crate::wit::types::Scope;
+
+const LONGEST_NAME: usize = 200;
+const MOST_DISTANCE: u32 = 8;
+
+pub(crate) fn names_like(
+    tree: &Tree,
+    name: &str,
+    distance: u32,
+    scope: &Scope,
+    limit: u32,
+    deadline: &Deadline,
+) -> Result<SimilarNames> {
+    let sought = folded(name);
+    let length = sought.chars().count();
+    if name.len() > LONGEST_NAME || distance > MOST_DISTANCE || length <= distance as usize {
+        return Err(Error::invalid(format!(
+            "a name is at most {LONGEST_NAME} bytes, and longer than the distance, which is at most {MOST_DISTANCE}"
+        )));
+    }
+    let matcher = grep::compile(&unharmed_piece(&sought, distance as usize))?;
+    let new_state = || (matcher.clone(), HashMap::<String, (u32, u64)>::new());
+    let states =
+        tree.scan(&Filter::new(tree, scope)?, deadline, new_state, |(matcher, near), _, text| {
+            let lines = grep::matching_lines(matcher, text.as_bytes()).map(|line| &text[line]);
+            for word in lines.flat_map(|line| {
+                line.split(|letter: char| !letter.is_alphanumeric() && letter != '_')
+            }) {
+                let word_length = word.chars().filter(|&letter| letter != '_').count();
+                if word_length.abs_diff(length) > distance as usize {
+                    continue;
+                }
+                if let Some((_, count)) = near.get_mut(word) {
+                    *count += 1;
+                } else if let edits = strsim::osa_distance(&folded(word), &sought) as u32
+                    && edits <= distance
+                {
+                    near.insert(word.to_owned(), (edits, 1));
+                }
+            }
+        })?;
+
+    let mut merged: HashMap<String, SimilarName> = HashMap::new();
+    for (name, (distance, count)) in states.into_iter().flat_map(|(_, near)| near) {
+        merged.entry(name.clone()).or_insert(SimilarName { name, distance, count: 0 }).count +=
+            count;
+    }
+    let mut names: Vec<_> = merged.into_values().collect();
+    names.sort_by(|a, b| (a.distance, b.count, &a.name).cmp(&(b.distance, a.count, &b.name)));
+    let truncated = names.len() > limit as usize;
+    names.truncate(limit as usize);
+    Ok(SimilarNames { names, truncated })
+}
+
+fn folded(name: &str) -> String {
+    name.replace('_', "").to_lowercase()
+}
+
+/// A pattern that near names match. Cut into one piece more than there are edits, a name keeps at
+/// least one piece whole; a letter is left out between pieces so that a swap harms only one.
+fn unharmed_piece(name: &str, edits: usize) -> Pattern {
+    let letters: Vec<_> = name.chars().map(|letter| regex::escape(&letter.to_string())).collect();
+    let bound = |piece: usize| piece * (letters.len() + 1) / (edits + 1);
+    let pieces: Vec<_> =
+        (0..=edits).map(|piece| letters[bound(piece)..bound(piece + 1) - 1].join("_?")).collect();
+    Pattern { text: pieces.join("|"), options: vec!["ignore-case".to_owned()] }
+}
