@@ -1,0 +1,28 @@
+//! One file a command: an `Args` struct whose comments are its help, and a function to run it.
+
+pub(super) mod ask;
+mod eval;
+mod plugin;
+mod tool;
+
+use super::{Context, Exit};
+
+#[derive(clap::Subcommand)]
+pub(super) enum Command {
+    Ask(ask::Args),
+    Tool(tool::Args),
+    #[command(subcommand)]
+    Plugin(plugin::Command),
+    Eval(eval::Args),
+}
+
+impl Command {
+    pub(super) fn run(self, context: &Context) -> anyhow::Result<Exit> {
+        match self {
+            Self::Ask(args) => ask::run(context, args),
+            Self::Tool(args) => tool::run(context, args),
+            Self::Plugin(command) => command.run(context),
+            Self::Eval(args) => eval::run(context, args),
+        }
+    }
+}

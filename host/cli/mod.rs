@@ -1,0 +1,100 @@
+//! The command line. Only this module and those below it print, or read the user's settings.
+
+mod commands;
+mod context;
+mod terminal;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use clap::Parser;
+use serde_json::json;
+
+use self::commands::Command;
+use self::context::{Context, GlobalOptions};
+use crate::{Error, Outcome};
+
+/// Answers questions about a code repository, with cited evidence.
+#[derive(Parser)]
+#[command(
+    name = "sleuth",
+    version,
+    max_term_width = 100,
+    override_usage = "sleuth [OPTIONS] \"A QUESTION\"\n       sleuth [OPTIONS] [COMMAND]",
+    after_help = "Exit status: 0 answered, 1 insufficient evidence, 2 error, 130 cancelled."
+)]
+struct CommandLine {
+    /// A question in quotes, such as "how are retries backed off"
+    #[arg(value_name = "QUESTION")]
+    words: Vec<String>,
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    options: GlobalOptions,
+}
+
+/// How the program ends.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Exit {
+    Success = 0,
+    /// Insufficient evidence, or a check that did not hold.
+    Negative = 1,
+    Error = 2,
+    Cancelled = 130,
+}
+
+impl From<Outcome> for Exit {
+    fn from(outcome: Outcome) -> Self {
+        match outcome {
+            Outcome::Success => Self::Success,
+            Outcome::InsufficientEvidence => Self::Negative,
+            Outcome::Cancelled => Self::Cancelled,
+            Outcome::Rejected | Outcome::Error => Self::Error,
+        }
+    }
+}
+
+/// Runs the `sleuth` program with these arguments, the first of which is its own name.
+pub fn run_command_line(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
+    let arguments: Vec<_> = arguments.into_iter().collect();
+    let wants_json = arguments.iter().any(|argument| argument == "--json");
+    let ending = match CommandLine::try_parse_from(arguments) {
+        Ok(line) => run(line).map_err(|error| match error.downcast::<Error>() {
+            Ok(error) => error,
+            Err(error) => Error::new(format!("{error:#}")),
+        }),
+        Err(error) if wants_json && error.use_stderr() => {
+            let message = error.render().to_string();
+            let cause =
+                message.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
+            Err(Error::new(cause).with_hint("see `sleuth --help`"))
+        }
+        Err(error) => error.exit(),
+    };
+    let exit = ending.unwrap_or_else(|error| {
+        if wants_json {
+            terminal::print_json(&json!({ "error": error }));
+        } else {
+            terminal::print_error(&error);
+        }
+        Exit::Error
+    });
+    ExitCode::from(exit as u8)
+}
+
+fn run(line: CommandLine) -> anyhow::Result<Exit> {
+    let context = Context::new(line.options)?;
+    match (line.command, line.words.as_slice()) {
+        (Some(command), []) => command.run(&context),
+        (Some(_), [word, ..]) => Err(unknown_command(word).into()),
+        (None, [word]) if word.split_whitespace().count() == 1 => Err(unknown_command(word).into()),
+        (None, words) => commands::ask::answer(&context, words.join(" ")),
+    }
+}
+
+/// A single word is kept for commands, so that new ones can be added.
+fn unknown_command(word: &str) -> Error {
+    Error::new(format!("`{word}` is not a command")).with_hint(format!(
+        "to ask about it, use `sleuth ask {word}`; `sleuth --help` lists the commands"
+    ))
+}

@@ -1,0 +1,100 @@
+//! Draws the engine's events on stderr as they happen.
+
+use std::sync::Mutex;
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::text::harmless;
+use super::{BAD, BOLD, DIM, GOOD, Text};
+use crate::{Event, Observer, ToolTotal};
+
+pub(in crate::cli) struct Timeline {
+    verbose: bool,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    /// The title of the section that is open.
+    section: String,
+    bar: Option<ProgressBar>,
+}
+
+impl Timeline {
+    pub(in crate::cli) fn new(verbose: bool) -> Self {
+        Self { verbose, state: Mutex::default() }
+    }
+}
+
+impl Observer for Timeline {
+    fn event(&self, event: Event<'_>) {
+        let Ok(mut state) = self.state.lock() else { return };
+        if let Event::Progress { label, done, total } = event {
+            return state.show_progress(label, done, total);
+        }
+        // Dropping the bar clears it.
+        state.bar = None;
+        let mut text = Text::default();
+        match event {
+            Event::Step { reason } if self.verbose => {
+                text.styled(DIM, format!("· {reason}")).end_line();
+            }
+            Event::ToolStarted { tool, title, arguments } => {
+                state.open_section(title, &mut text);
+                text.styled(DIM, format!("  → {tool} {arguments}").trim_end()).end_line();
+            }
+            Event::Note { text: note } => {
+                text.plain(format!("  · {note}")).end_line();
+            }
+            Event::ToolFinished { summary, failed, report } => {
+                // The cause of a failure comes once, with the answer.
+                let (style, mark, summary) =
+                    if failed { (BAD, "  ✗ ", "failed") } else { (GOOD, "  ✓ ", summary) };
+                text.styled(style, mark).plain(summary).end_line();
+                if self.verbose {
+                    for line in format!("{report:#}").lines() {
+                        text.styled(DIM, format!("    {line}")).end_line();
+                    }
+                }
+            }
+            Event::Collecting { totals } if !totals.is_empty() => {
+                state.open_section("Collecting evidence", &mut text);
+                text.styled(GOOD, "  ✓ ")
+                    .plain(totals.iter().map(total).collect::<Vec<_>>().join(", "))
+                    .end_line();
+            }
+            Event::PreparingAnswer => state.open_section("Preparing answer", &mut text),
+            _ => {}
+        }
+        text.eprint();
+    }
+}
+
+impl State {
+    fn open_section(&mut self, title: &str, text: &mut Text) {
+        if self.section != title {
+            self.section = title.to_owned();
+            text.styled(BOLD, format!("{title}…")).end_line();
+        }
+    }
+
+    /// The bar draws nothing unless stderr is a terminal.
+    fn show_progress(&mut self, label: &str, done: u64, total: Option<u64>) {
+        let bar = self.bar.get_or_insert_with(ProgressBar::no_length);
+        if bar.length() != total || bar.message() != label {
+            let template = if total.is_some() {
+                "  {bar:24} {pos}/{len} {wide_msg}"
+            } else {
+                "  {spinner} {pos} {wide_msg}"
+            };
+            bar.set_style(ProgressStyle::with_template(template).expect("the template is valid"));
+            total.map_or_else(|| bar.unset_length(), |total| bar.set_length(total));
+            bar.set_message(harmless(label));
+        }
+        bar.set_position(done);
+    }
+}
+
+fn total(total: &ToolTotal) -> String {
+    format!("{}: {} result{}", total.tool, total.results, if total.results == 1 { "" } else { "s" })
+}

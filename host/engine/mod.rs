@@ -1,0 +1,180 @@
+//! The loop: ask the planner for a step, carry it out, record both, and go round again.
+//!
+//! The engine knows no tool by name and makes no judgement about a question. It keeps the budget,
+//! checks what plugins cite, and builds the one [`InvestigationSession`].
+
+mod answer;
+mod citations;
+mod investigation;
+mod tools;
+mod unverified;
+
+use serde_json::{Map, Value, json};
+
+pub(crate) use investigation::Investigation;
+
+use crate::Error;
+use crate::sandbox::Plugin;
+use crate::session::{
+    Call, Conclusion, Earlier, Exchange, Input, InvestigationSession, Outcome, PluginKind, Status,
+    Step,
+};
+
+const MOST_STEPS: usize = 32;
+const MOST_TOOL_CALLS: usize = 64;
+const MOST_OPTIONS: usize = 9;
+
+/// Why an investigation ended without a conclusion.
+enum Stop {
+    Cancelled,
+    Rejected(Error),
+    Failed(Error),
+    /// Says which budget.
+    BudgetSpent(String),
+}
+
+impl Investigation<'_> {
+    /// Answers the question with a planner.
+    pub(crate) fn run(mut self, planner: &Plugin, earlier: Vec<Earlier>) -> InvestigationSession {
+        self.session.planner = planner.name().to_owned();
+        let ending = self.plan(planner, earlier);
+        self.finish(ending)
+    }
+
+    /// Calls one tool with no planner. Its report is the answer.
+    pub(crate) fn run_tool(
+        mut self,
+        tool: &Plugin,
+        arguments: Map<String, Value>,
+    ) -> InvestigationSession {
+        let call = Call { tool: tool.name().to_owned(), arguments };
+        self.session.goal =
+            format!("{} {}", call.tool, call.arguments_in_a_line()).trim_end().to_owned();
+        let reason = format!("The tool `{}` was asked for by name.", call.tool);
+        self.record_reason(&reason);
+        let ending = self.call_tool(&call, None).and_then(|report| {
+            let step = json!(Step::Call { reason, calls: vec![call] });
+            let reply = json!(Input::Reports { reports: vec![report.clone()] });
+            self.session.steps = vec![
+                Exchange { input: Value::Null, step },
+                Exchange { input: reply, step: Value::Null },
+            ];
+            if let Some(error) = report.error {
+                let usage =
+                    format!("`{}` takes: {}", tool.name(), tool.manifest.descriptor.usage());
+                self.session.warnings.retain(|warning| !warning.ends_with(&error.message));
+                return Err(Stop::Failed(Error { hint: error.hint.or(Some(usage)), ..error }));
+            }
+            let sufficient_evidence = report.status == Some(Status::Answered);
+            Ok(Conclusion {
+                sufficient_evidence,
+                conclusion: report.headline.unwrap_or(report.summary),
+                text: report.text,
+                show: Some(report.results.len()),
+                confidence: report.confidence.unwrap_or(f64::from(sufficient_evidence)),
+                results: report.results,
+                evidence: report.evidence,
+                verbatim: true,
+                ..Conclusion::default()
+            })
+        });
+        self.finish(ending)
+    }
+
+    fn plan(&mut self, planner: &Plugin, earlier: Vec<Earlier>) -> Result<Conclusion, Stop> {
+        self.admit(planner)?;
+        let mut instance =
+            self.runtime.instantiate(planner, None, &self.cancel).map_err(Stop::Failed)?;
+        let mut input = self.start(earlier);
+        for _ in 0..MOST_STEPS {
+            let mut exchange = Exchange { input: json!(input), step: Value::Null };
+            let step = instance.call(&exchange.input.to_string()).and_then(|step| {
+                let invalid = |error| {
+                    Error::new(format!(
+                        "planner `{}` returned a step that is not valid: {error}",
+                        planner.name()
+                    ))
+                };
+                exchange.step = serde_json::from_str(&step).map_err(invalid)?;
+                serde_json::from_value(exchange.step.clone()).map_err(invalid)
+            });
+            self.session.steps.push(exchange);
+            input = match step.map_err(Stop::Failed)? {
+                Step::Conclude(conclusion) => return Ok(conclusion),
+                Step::Call { reason, calls } => {
+                    if self.session.tools_used.len() + calls.len() > MOST_TOOL_CALLS {
+                        return Err(Stop::BudgetSpent(format!("{MOST_TOOL_CALLS} tool calls")));
+                    }
+                    self.record_reason(&reason);
+                    let reports = calls.iter().map(|call| self.call_tool(call, Some(planner)));
+                    Input::Reports { reports: reports.collect::<Result<_, _>>()? }
+                }
+                Step::AskUser { reason, question, options } => {
+                    self.record_reason(&reason);
+                    let options = &options[..options.len().min(MOST_OPTIONS)];
+                    let index = self.access.observer.choose(&question, options);
+                    Input::Choice { index: index.filter(|&index| index < options.len()) }
+                }
+            };
+            if self.cancel.is_cancelled() {
+                return Err(Stop::Cancelled);
+            }
+        }
+        Err(Stop::BudgetSpent(format!("{MOST_STEPS} steps")))
+    }
+
+    fn start(&self, earlier: Vec<Earlier>) -> Input {
+        let describe = |tool: &Plugin| {
+            let mut descriptor = json!(tool.manifest.descriptor);
+            descriptor["capabilities"] = json!(tool.manifest.capabilities);
+            descriptor["built_in"] = json!(tool.is_built_in());
+            descriptor
+        };
+        Input::Start {
+            question: self.session.goal.clone(),
+            tools: self.catalog.of_kind(PluginKind::Tool).map(describe).collect(),
+            today: jiff::ZonedDateTime::now().date().to_string(),
+            earlier,
+            has_model: false,
+        }
+    }
+
+    /// Notes that a plugin is about to run, provided that it has its grants.
+    fn admit(&mut self, plugin: &Plugin) -> Result<(), Stop> {
+        self.session.plugin_digests.insert(
+            format!("{}/{}", plugin.manifest.kind.noun(), plugin.name()),
+            plugin.manifest.digest.clone(),
+        );
+        match plugin.manifest.capabilities.difference(&plugin.grants).next() {
+            None => Ok(()),
+            Some(name) => Err(Stop::Rejected(Error::new(format!(
+                "`{}` needs `{name}`, which it was not granted",
+                plugin.name()
+            )))),
+        }
+    }
+
+    fn finish(mut self, ending: Result<Conclusion, Stop>) -> InvestigationSession {
+        // Whatever else went wrong after Ctrl-C went wrong because of it.
+        let ending = if self.cancel.is_cancelled() { Err(Stop::Cancelled) } else { ending };
+        let (outcome, sentence, error) = match ending {
+            Ok(conclusion) => return self.conclude(conclusion),
+            Err(Stop::Cancelled) => (Outcome::Cancelled, "Cancelled.".to_owned(), None),
+            Err(Stop::Rejected(error)) => (Outcome::Rejected, error.message.clone(), Some(error)),
+            Err(Stop::Failed(error)) => (Outcome::Error, error.message.clone(), Some(error)),
+            Err(Stop::BudgetSpent(budget)) => {
+                let sentence = format!(
+                    "Planner `{}` did not conclude within its limit of {budget}.",
+                    self.session.planner
+                );
+                self.session.warnings.push(sentence.clone());
+                (Outcome::InsufficientEvidence, sentence, None)
+            }
+        };
+        self.session.outcome = outcome;
+        self.session.error = error;
+        self.session.answer = sentence.clone();
+        self.session.conclusion = sentence;
+        self.close()
+    }
+}

@@ -1,0 +1,116 @@
+//! One tool call: run it, check its report, and record it. A failure is a report too.
+
+use serde_json::json;
+
+use super::{Investigation, Stop};
+use crate::Error;
+use crate::sandbox::Plugin;
+use crate::session::{Call, Event, PluginKind, Report, Status, ToolTotal, ToolUse};
+
+/// The capabilities that reach beyond the machine. A planner needs the same grant to call a tool
+/// that holds one.
+const LEAVING_THE_MACHINE: &[&str] = &["forge"];
+const LONGEST_SUMMARY: usize = 300;
+
+impl Investigation<'_> {
+    pub(super) fn call_tool(
+        &mut self,
+        call: &Call,
+        planner: Option<&Plugin>,
+    ) -> Result<Report, Stop> {
+        let tool = self.catalog.get(PluginKind::Tool, &call.tool);
+        if let Ok(tool) = tool {
+            self.admit(tool)?;
+        }
+        let arguments = &call.arguments_in_a_line();
+        let title = match tool.as_ref().map(|tool| &tool.manifest.descriptor.title) {
+            Ok(title) if !title.is_empty() => title.clone(),
+            _ => format!("Running {}", call.tool),
+        };
+        self.access.observer.event(Event::ToolStarted {
+            tool: &call.tool,
+            title: &title,
+            arguments,
+        });
+        let report = tool.and_then(|tool| self.report_of(tool, call, planner));
+        if self.cancel.is_cancelled() {
+            return Err(Stop::Cancelled);
+        }
+        let mut report = report.unwrap_or_else(|error| {
+            self.session.warnings.push(format!("{}: {error}", call.tool));
+            Report::failed(&call.tool, error)
+        });
+        report.summary.truncate(report.summary.floor_char_boundary(LONGEST_SUMMARY));
+
+        let failed = report.error.is_some();
+        self.access.observer.event(Event::ToolFinished {
+            summary: &report.summary,
+            failed,
+            report: &json!(report),
+        });
+        self.session
+            .warnings
+            .extend(report.warnings.iter().map(|warning| format!("{}: {warning}", call.tool)));
+        self.session.tools_used.push(ToolUse {
+            tool: call.tool.clone(),
+            query: call.query(),
+            result: report.summary.clone(),
+        });
+        match self.totals.iter_mut().find(|total| total.tool == call.tool) {
+            Some(total) => {
+                (total.calls, total.results) =
+                    (total.calls + 1, total.results + report.results.len())
+            }
+            None => self.totals.push(ToolTotal {
+                tool: call.tool.clone(),
+                calls: 1,
+                results: report.results.len(),
+            }),
+        }
+        Ok(report)
+    }
+
+    fn report_of(
+        &mut self,
+        tool: &Plugin,
+        call: &Call,
+        planner: Option<&Plugin>,
+    ) -> Result<Report, Error> {
+        if let Some(planner) = planner
+            && let Some(name) =
+                LEAVING_THE_MACHINE.iter().find(|name| tool.holds(name) && !planner.holds(name))
+        {
+            return Err(Error::new(format!(
+                "planner `{}` was not granted `{name}`, which this tool uses",
+                planner.name()
+            )));
+        }
+        let mut instance =
+            self.runtime.instantiate(tool, Some(self.access.clone()), &self.cancel)?;
+        let output = instance.call(&json!(call.arguments).to_string())?;
+        self.session.files_examined.extend_from_slice(instance.files_read());
+        let mut report: Report = serde_json::from_str(&output).map_err(|error| {
+            Error::new(format!(
+                "tool `{}` returned a report that is not valid: {error}",
+                tool.name()
+            ))
+        })?;
+        report.tool = call.tool.clone();
+        report.error = None;
+        let is_known =
+            |key: &&String| tool.manifest.descriptor.arguments().any(|(name, _)| name == *key);
+        let unknown = call.arguments.keys().filter(|key| !is_known(key));
+        report.warnings.extend(unknown.map(|key| format!("it has no argument `{key}`")));
+
+        let cited = report.results.len();
+        report.results = self.checker.check_report(report.results, tool, &mut report.warnings);
+        let has_content = !report.results.is_empty() || (cited == 0 && report.text.is_some());
+        report.status = Some(match report.status {
+            None if has_content => Status::Answered,
+            Some(Status::Answered) if has_content || cited == 0 => Status::Answered,
+            Some(Status::NotApplicable) => Status::NotApplicable,
+            _ => Status::NotFound,
+        });
+        Ok(report)
+    }
+}

@@ -1,0 +1,201 @@
+//! The library's way in: open a [`Host`] on a folder and give it a [`Request`].
+
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde_json::{Map, Value};
+
+use crate::capability::files::{Location, Tree};
+use crate::capability::secrets::Secrets;
+use crate::engine::Investigation;
+use crate::sandbox::{Access, Catalog, Runtime};
+use crate::session::{Earlier, PluginKind};
+use crate::{Cancel, Error, InvestigationSession, Observer};
+
+pub(crate) const DEFAULT_PLANNER: &str = "classic";
+pub(crate) const LONGEST_QUESTION: usize = 1 << 20;
+/// More threads than this only contend for the file system.
+const MOST_THREADS: usize = 12;
+const EARLIER_QUESTIONS_KEPT: usize = 5;
+
+/// How to open a [`Host`].
+#[derive(Debug, Clone)]
+#[must_use]
+pub struct Options {
+    root: PathBuf,
+    pub(crate) current_folder: Option<PathBuf>,
+    cache_folder: Option<PathBuf>,
+    secrets: Secrets,
+    threads: Option<NonZero<usize>>,
+}
+
+impl Options {
+    /// For the repository in `root`, with no cache and with secrets hidden.
+    pub fn new(root: impl Into<PathBuf>) -> Self {
+        Self {
+            root: root.into(),
+            current_folder: None,
+            cache_folder: None,
+            secrets: Secrets::Hidden,
+            threads: None,
+        }
+    }
+
+    /// Keeps compiled plugins in this folder, which must be the user's alone. Without one, each
+    /// host compiles the plugins that it uses.
+    pub fn cache_folder(self, folder: impl Into<PathBuf>) -> Self {
+        Self { cache_folder: Some(folder.into()), ..self }
+    }
+
+    /// Lets plugins read `.env` files, private keys and the like.
+    pub fn show_secrets(self, show: bool) -> Self {
+        Self { secrets: if show { Secrets::Shown } else { Secrets::Hidden }, ..self }
+    }
+
+    /// How many threads scan files. The default is one for each processor, up to twelve.
+    pub fn threads(self, threads: NonZero<usize>) -> Self {
+        Self { threads: Some(threads), ..self }
+    }
+}
+
+/// What to investigate, and who is watching.
+#[derive(Clone)]
+#[must_use]
+pub struct Request {
+    goal: Goal,
+    planner: Option<String>,
+    earlier: Vec<Earlier>,
+    observer: Arc<dyn Observer>,
+    cancel: Cancel,
+}
+
+#[derive(Clone)]
+enum Goal {
+    Question(String),
+    Tool(String, Map<String, Value>),
+}
+
+impl Request {
+    /// A question for a planner.
+    pub fn question(question: impl Into<String>) -> Self {
+        Self::new(Goal::Question(question.into()))
+    }
+
+    /// One call of a tool, with no planner.
+    pub fn tool(name: impl Into<String>, arguments: Map<String, Value>) -> Self {
+        Self::new(Goal::Tool(name.into(), arguments))
+    }
+
+    fn new(goal: Goal) -> Self {
+        Self {
+            goal,
+            planner: None,
+            earlier: Vec::new(),
+            observer: Arc::new(()),
+            cancel: Cancel::default(),
+        }
+    }
+
+    /// Uses this planner in place of the default.
+    pub fn planner(self, name: impl Into<String>) -> Self {
+        Self { planner: Some(name.into()), ..self }
+    }
+
+    /// Makes it a follow-up to these investigations, oldest first.
+    pub fn after(self, earlier: &[InvestigationSession]) -> Self {
+        let kept = &earlier[earlier.len().saturating_sub(EARLIER_QUESTIONS_KEPT)..];
+        Self { earlier: kept.iter().map(Earlier::from).collect(), ..self }
+    }
+
+    /// Sends events, and a planner's questions, to `observer`.
+    pub fn observer(self, observer: Arc<dyn Observer>) -> Self {
+        Self { observer, ..self }
+    }
+
+    /// Lets another thread end the investigation.
+    pub fn cancel(self, cancel: Cancel) -> Self {
+        Self { cancel, ..self }
+    }
+}
+
+/// The plugins, and a repository to run them on. Threads may share one.
+pub struct Host {
+    pub(crate) location: Location,
+    pub(crate) catalog: Catalog,
+    pub(crate) runtime: Runtime,
+}
+
+impl Host {
+    /// Opens a host with the built-in plugins. Nothing is scanned or compiled yet.
+    pub fn open(options: Options) -> Result<Self, Error> {
+        let processors =
+            || std::thread::available_parallelism().map_or(1, NonZero::get).min(MOST_THREADS);
+        let root = canonical_folder(&options.root)?;
+        let here = options
+            .current_folder
+            .and_then(|folder| Some(folder.strip_prefix(&root).ok()?.to_owned()));
+        Ok(Self {
+            location: Location {
+                root,
+                here: here.unwrap_or_default(),
+                secrets: options.secrets,
+                threads: options.threads.map_or_else(processors, NonZero::get),
+            },
+            catalog: Catalog::built_in(),
+            runtime: Runtime::new(options.cache_folder.as_deref())?,
+        })
+    }
+
+    /// Turns to another repository, keeping the plugins that are loaded.
+    pub(crate) fn move_to(&mut self, root: &Path) -> Result<(), Error> {
+        (self.location.root, self.location.here) = (canonical_folder(root)?, PathBuf::new());
+        Ok(())
+    }
+
+    /// Runs one investigation, on the files as they are now.
+    ///
+    /// An error means that it could not start. Whatever goes wrong later is in the session.
+    pub fn investigate(&self, request: Request) -> Result<InvestigationSession, Error> {
+        let access =
+            Access { tree: Arc::new(Tree::new(self.location.clone())), observer: request.observer };
+        let begin =
+            |goal| Investigation::new(&self.catalog, &self.runtime, access, request.cancel, goal);
+        match request.goal {
+            Goal::Question(question) => {
+                let question = checked_question(&question)?;
+                let planner = self.catalog.get(
+                    PluginKind::Planner,
+                    request.planner.as_deref().unwrap_or(DEFAULT_PLANNER),
+                )?;
+                Ok(begin(question).run(planner, request.earlier))
+            }
+            Goal::Tool(name, arguments) => {
+                let tool = self.catalog.get(PluginKind::Tool, &name)?;
+                Ok(begin(name).run_tool(tool, arguments))
+            }
+        }
+    }
+}
+
+fn canonical_folder(folder: &Path) -> Result<PathBuf, Error> {
+    let root = folder.canonicalize().and_then(|root| root.read_dir().map(|_| root));
+    root.map_err(|error| {
+        Error::new(format!("cannot open the folder {}: {error}", folder.display()))
+            .with_hint("name the folder that holds the repository")
+    })
+}
+
+fn checked_question(question: &str) -> Result<String, Error> {
+    if question.len() > LONGEST_QUESTION {
+        return Err(Error::new("the question is over 1 MiB long")
+            .with_hint("paste only the part that matters"));
+    }
+    match question.trim_start_matches('\u{feff}').trim() {
+        "" => {
+            Err(Error::new("the question is empty")
+                .with_hint(r#"try: sleuth "give me an overview""#))
+        }
+        question => Ok(question.replace("\r\n", "\n")),
+    }
+}

@@ -1,0 +1,219 @@
+//! The host's side of each WIT interface: thin glue to `capability`.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use wasmtime::bail;
+
+use super::limits::{Limits, Usage};
+use crate::capability::files::Tree;
+use crate::capability::{self, Deadline, Error, Result, text};
+use crate::session::{Event, Observer};
+use crate::wit::types::{Scope, Span};
+use crate::wit::{files, log, programs, search, syntax, types, ui};
+
+const LOG_LINES_KEPT: usize = 20;
+const MOST_NOTES: usize = 20;
+const MOST_FILES_READ_KEPT: usize = 20;
+
+/// What the capabilities work on. A plugin that is only describing itself gets none.
+#[derive(Clone)]
+pub(crate) struct Access {
+    pub(crate) tree: Arc<Tree>,
+    pub(crate) observer: Arc<dyn Observer>,
+}
+
+/// The host's state for one instance.
+pub(super) struct Guest {
+    pub(super) limits: Limits,
+    pub(super) usage: Usage,
+    pub(super) deadline: Deadline,
+    /// The last lines that it logged.
+    pub(super) log: VecDeque<String>,
+    pub(super) files_read: Vec<String>,
+    access: Option<Access>,
+    notes: usize,
+}
+
+/// The outer error traps the guest; the inner one is returned to it.
+type Reply<T> = wasmtime::Result<Result<T>>;
+
+impl Guest {
+    pub(super) fn new(limits: Limits, access: Option<Access>, deadline: Deadline) -> Self {
+        let usage = Usage::within(limits);
+        Self {
+            limits,
+            usage,
+            deadline,
+            log: VecDeque::new(),
+            files_read: Vec::new(),
+            access,
+            notes: 0,
+        }
+    }
+
+    pub(super) fn check_deadline(&self) -> wasmtime::Result<()> {
+        if self.deadline.is_cancelled() {
+            bail!("it was cancelled");
+        }
+        if self.deadline.has_passed() {
+            bail!("it went past its time limit of {:?}", self.limits.time);
+        }
+        Ok(())
+    }
+
+    /// Does a capability's work. A guest that is out of time does not get to carry on.
+    fn serve<T>(&self, work: impl FnOnce(&Access, &Deadline) -> Result<T>) -> Reply<T> {
+        self.check_deadline()?;
+        let access = self
+            .access
+            .as_ref()
+            .ok_or_else(|| Error::denied("no capability answers during `describe`"));
+        let reply = access.and_then(|access| work(access, &self.deadline));
+        self.check_deadline()?;
+        Ok(reply)
+    }
+
+    fn record_read(&mut self, path: &str) {
+        if self.files_read.len() < MOST_FILES_READ_KEPT
+            && !self.files_read.iter().any(|known| known == path)
+        {
+            self.files_read.push(path.to_owned());
+        }
+    }
+}
+
+impl types::Host for Guest {}
+
+impl log::Host for Guest {
+    fn write(&mut self, message: String) -> wasmtime::Result<()> {
+        if self.log.len() == LOG_LINES_KEPT {
+            self.log.pop_front();
+        }
+        self.log.push_back(text::clip_line(&message, 0).into_owned());
+        Ok(())
+    }
+}
+
+impl files::Host for Guest {
+    fn paths(
+        &mut self,
+        scope: Scope,
+        containing: Vec<String>,
+        limit: u32,
+    ) -> Reply<files::Listing> {
+        self.serve(|access, deadline| access.tree.list(&scope, &containing, limit, deadline))
+    }
+
+    fn read(&mut self, path: String, lines: Option<Span>, limit: u32) -> Reply<files::Excerpt> {
+        let excerpt =
+            self.serve(|access, deadline| access.tree.read(&path, lines, limit, deadline))?;
+        Ok(excerpt.inspect(|excerpt| self.record_read(&excerpt.path)))
+    }
+}
+
+impl search::Host for Guest {
+    fn grep(
+        &mut self,
+        pattern: search::Pattern,
+        scope: Scope,
+        per_file: u32,
+        limit: u32,
+    ) -> Reply<search::Hits> {
+        self.serve(|access, deadline| {
+            capability::search::grep(&access.tree, &pattern, &scope, per_file, limit, deadline)
+        })
+    }
+
+    fn term_statistics(
+        &mut self,
+        terms: Vec<search::Term>,
+        scope: Scope,
+        limit: u32,
+    ) -> Reply<search::Statistics> {
+        self.serve(|access, deadline| {
+            capability::search::term_statistics(&access.tree, &terms, &scope, limit, deadline)
+        })
+    }
+
+    fn term_passages(
+        &mut self,
+        terms: Vec<search::Term>,
+        paths: Vec<String>,
+        window_lines: u32,
+        limit: u32,
+    ) -> Reply<Vec<search::Passages>> {
+        self.serve(|access, deadline| {
+            capability::search::term_passages(
+                &access.tree,
+                &terms,
+                &paths,
+                window_lines,
+                limit,
+                deadline,
+            )
+        })
+    }
+
+    fn names_like(
+        &mut self,
+        name: String,
+        distance: u32,
+        scope: Scope,
+        limit: u32,
+    ) -> Reply<search::SimilarNames> {
+        self.serve(|access, deadline| {
+            capability::search::names_like(&access.tree, &name, distance, &scope, limit, deadline)
+        })
+    }
+}
+
+impl syntax::Host for Guest {
+    fn outlines(
+        &mut self,
+        paths: Vec<String>,
+        request: syntax::Request,
+        limit: u32,
+    ) -> Reply<Vec<syntax::Outline>> {
+        let outlines = self.serve(|access, deadline| {
+            capability::outlines::outlines(&access.tree, &paths, &request, limit, deadline)
+        })?;
+        for outline in outlines.iter().flatten().filter(|outline| outline.language.is_some()) {
+            self.record_read(&outline.path);
+        }
+        Ok(outlines)
+    }
+}
+
+impl programs::Host for Guest {
+    fn find(&mut self, containing: String, limit: u32) -> Reply<programs::Found> {
+        let search_path = std::env::var_os("PATH").unwrap_or_default();
+        self.serve(|access, deadline| {
+            capability::programs::find(&access.tree, &search_path, &containing, limit, deadline)
+        })
+    }
+}
+
+impl ui::Host for Guest {
+    fn progress(&mut self, label: String, done: u64, total: Option<u64>) -> Reply<()> {
+        self.serve(|access, _| {
+            access.observer.event(Event::Progress {
+                label: &text::clip_line(&label, 0),
+                done,
+                total,
+            });
+            Ok(())
+        })
+    }
+
+    fn note(&mut self, note: String) -> Reply<()> {
+        self.notes += 1;
+        self.serve(|access, _| {
+            if self.notes > MOST_NOTES {
+                return Err(Error::too_large(format!("one call shows at most {MOST_NOTES} notes")));
+            }
+            access.observer.event(Event::Note { text: &text::clip_line(&note, 0) });
+            Ok(())
+        })
+    }
+}

@@ -1,0 +1,101 @@
+//! What a plugin says about itself. Planners, the timeline, help and MCP all work from this.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+const LONGEST_DESCRIPTOR: usize = 64 * 1024;
+const LONGEST_NAME: usize = 40;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum PluginKind {
+    Tool,
+    Planner,
+}
+
+impl PluginKind {
+    pub(crate) fn noun(self) -> &'static str {
+        match self {
+            Self::Tool => "tool",
+            Self::Planner => "planner",
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Descriptor {
+    pub(crate) name: String,
+    pub(crate) purpose: String,
+    /// The heading of the tool's section in the timeline.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub(crate) title: String,
+    /// A flat JSON Schema of the tool's arguments.
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    pub(crate) parameters: Map<String, Value>,
+    /// The grants that a planner asks for. A tool asks through its imports.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) requests: Vec<String>,
+    /// Roles, phrases and whatever else is meant for planners, which the host passes on as it is.
+    #[serde(flatten)]
+    pub(crate) rest: Map<String, Value>,
+}
+
+impl Descriptor {
+    /// Reads what `describe` returned, or says what is wrong with it.
+    pub(crate) fn parse(json: &str) -> Result<Self, String> {
+        if json.len() > LONGEST_DESCRIPTOR {
+            return Err(format!("it is over {LONGEST_DESCRIPTOR} bytes long"));
+        }
+        let descriptor: Self = serde_json::from_str(json).map_err(|error| error.to_string())?;
+        if !Self::is_valid_name(&descriptor.name) {
+            return Err(format!(
+                "its name must be at most {LONGEST_NAME} lower-case letters, digits and `-`, starting with a letter"
+            ));
+        }
+        if descriptor.parameters.get("type").is_some_and(|kind| kind != "object") {
+            return Err("`parameters` must be the JSON Schema of an object".to_owned());
+        }
+        let is_list_of = |key: &str, is_entry: fn(&Value) -> bool| {
+            descriptor
+                .rest
+                .get(key)
+                .is_none_or(|list| list.as_array().is_some_and(|list| list.iter().all(is_entry)))
+        };
+        if !is_list_of("roles", Value::is_string) {
+            return Err("`roles` must be a list of strings".to_owned());
+        }
+        if !is_list_of("phrases", |phrase| phrase.is_string() || is_strings(&phrase["say"])) {
+            return Err("`phrases` must be a list of strings, or of objects whose `say` is a list of strings".to_owned());
+        }
+        Ok(descriptor)
+    }
+
+    pub(crate) fn is_valid_name(name: &str) -> bool {
+        name.len() <= LONGEST_NAME
+            && name.starts_with(|letter: char| letter.is_ascii_lowercase())
+            && name
+                .bytes()
+                .all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-')
+    }
+
+    /// The schema of each argument, by its name.
+    pub(crate) fn arguments(&self) -> impl Iterator<Item = (&String, &Value)> {
+        self.parameters.get("properties").and_then(Value::as_object).into_iter().flatten()
+    }
+
+    /// The arguments in a line, as `pattern, limit?`.
+    pub(crate) fn usage(&self) -> String {
+        let required = self.parameters.get("required").and_then(Value::as_array);
+        let mark = |name: &String| {
+            if required.is_some_and(|all| all.iter().any(|one| one == name)) { "" } else { "?" }
+        };
+        self.arguments()
+            .map(|(name, _)| format!("{name}{}", mark(name)))
+            .collect::<Vec<_>>()
+            .join(", ")
+    }
+}
+
+fn is_strings(list: &Value) -> bool {
+    list.as_array().is_some_and(|list| list.iter().all(Value::is_string))
+}

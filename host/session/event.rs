@@ -1,0 +1,84 @@
+//! What the engine tells a front end while it works.
+
+use serde_json::Value;
+
+/// Something that has just happened. Its text comes from plugins and files, so it is untrusted.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// The planner chose a step.
+    #[non_exhaustive]
+    Step {
+        /// Why.
+        reason: &'a str,
+    },
+    /// A tool is about to run.
+    #[non_exhaustive]
+    ToolStarted {
+        /// The tool's name.
+        tool: &'a str,
+        /// The heading for its work, such as "Locating files".
+        title: &'a str,
+        /// Its arguments, in a line for people.
+        arguments: &'a str,
+    },
+    /// The running tool has got further.
+    #[non_exhaustive]
+    Progress {
+        /// What it is doing.
+        label: &'a str,
+        /// Units finished.
+        done: u64,
+        /// Units in all, if known.
+        total: Option<u64>,
+    },
+    /// The running tool has something to say.
+    #[non_exhaustive]
+    Note {
+        /// One line.
+        text: &'a str,
+    },
+    /// A tool has ended.
+    #[non_exhaustive]
+    ToolFinished {
+        /// What came back, with counts.
+        summary: &'a str,
+        /// The tool failed; `summary` says how.
+        failed: bool,
+        /// The whole report.
+        report: &'a Value,
+    },
+    /// The planner has concluded, and its results are being checked.
+    #[non_exhaustive]
+    Collecting {
+        /// In the order of first use.
+        totals: &'a [ToolTotal],
+    },
+    /// There is an answer, and it is being put into words.
+    PreparingAnswer,
+}
+
+/// What one tool contributed to an investigation.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct ToolTotal {
+    /// The tool's name.
+    pub tool: String,
+    /// How often it ran.
+    pub calls: usize,
+    /// How many results it gave in all.
+    pub results: usize,
+}
+
+/// A front end's view of a running investigation. `()` ignores it all.
+pub trait Observer: Send + Sync {
+    /// Called as things happen.
+    fn event(&self, _event: Event<'_>) {}
+
+    /// Puts a planner's question to the user, and returns the position of the option chosen.
+    fn choose(&self, _question: &str, _options: &[String]) -> Option<usize> {
+        None
+    }
+}
+
+impl Observer for () {}

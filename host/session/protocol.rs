@@ -1,0 +1,159 @@
+//! The JSON that passes between the host and plugins. `docs/plugins.md` is its reference.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::{Citation, InvestigationSession, Outcome};
+use crate::Error;
+
+/// What a planner is given.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
+pub(crate) enum Input {
+    Start {
+        question: String,
+        /// The tools' descriptors, each with its `capabilities` and whether it is `built_in`.
+        tools: Vec<Value>,
+        /// The local date, as `2026-07-28`.
+        today: String,
+        earlier: Vec<Earlier>,
+        /// Whether `ask_model` and `explain` can be served.
+        has_model: bool,
+    },
+    /// One report for each call, in their order.
+    Reports { reports: Vec<Report> },
+    /// The position of the option that the user chose.
+    Choice { index: Option<usize> },
+}
+
+/// An earlier question of the same conversation, for follow-ups. It holds no text of any file.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Earlier {
+    question: String,
+    conclusion: String,
+    path: Option<String>,
+    symbol: Option<String>,
+}
+
+impl From<&InvestigationSession> for Earlier {
+    fn from(session: &InvestigationSession) -> Self {
+        let first = session.results.first().filter(|_| session.outcome == Outcome::Success);
+        Self {
+            question: session.goal.chars().take(500).collect(),
+            conclusion: session.conclusion.clone(),
+            path: first.and_then(|result| result.path.clone()),
+            symbol: first.and_then(|result| result.symbol.clone()),
+        }
+    }
+}
+
+/// What a planner returns.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(tag = "action", rename_all = "snake_case")]
+pub(crate) enum Step {
+    Call { reason: String, calls: Vec<Call> },
+    AskUser { reason: String, question: String, options: Vec<String> },
+    Conclude(Conclusion),
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Call {
+    pub(crate) tool: String,
+    #[serde(default)]
+    pub(crate) arguments: Map<String, Value>,
+}
+
+impl Call {
+    /// What is sought, for people: the arguments that are text.
+    pub(crate) fn query(&self) -> String {
+        one_line(self.arguments.values().filter_map(Value::as_str).map(str::to_owned))
+    }
+
+    /// All the arguments: the first one's value, then `key=value` for the others.
+    pub(crate) fn arguments_in_a_line(&self) -> String {
+        one_line(self.arguments.iter().enumerate().map(|(index, (key, value))| match value {
+            Value::String(text) if index == 0 => text.clone(),
+            Value::String(text) => format!("{key}={text}"),
+            Value::Bool(true) => key.clone(),
+            other => format!("{key}={other}"),
+        }))
+    }
+}
+
+fn one_line(parts: impl Iterator<Item = String>) -> String {
+    let line = parts.collect::<Vec<_>>().join(" ").split_whitespace().collect::<Vec<_>>().join(" ");
+    line.char_indices()
+        .nth(160)
+        .map_or_else(|| line.clone(), |(end, _)| format!("{}…", &line[..end]))
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Conclusion {
+    pub(crate) reason: String,
+    pub(crate) sufficient_evidence: bool,
+    /// The answer's first sentence.
+    pub(crate) conclusion: String,
+    /// The rest of the answer. Without it, the host lays out the first `show` results.
+    pub(crate) text: Option<String>,
+    pub(crate) show: Option<usize>,
+    pub(crate) confidence: f64,
+    pub(crate) results: Vec<Citation>,
+    pub(crate) evidence: Vec<String>,
+    /// Asks for the model's explanation, if there is a model.
+    pub(crate) explain: bool,
+    /// The text is a finished report, so no answer is prepared from it.
+    pub(crate) verbatim: bool,
+}
+
+/// What a tool returns, once the host has checked it.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Report {
+    /// Set by the host.
+    pub(crate) tool: String,
+    /// The host fills it in if the tool does not.
+    pub(crate) status: Option<Status>,
+    /// What came back, with counts: "3 matches in 2 files".
+    pub(crate) summary: String,
+    /// One sentence that answers the question, if the tool can say it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) headline: Option<String>,
+    /// What follows the headline. Without it, the host lays out the results.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) text: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) confidence: Option<f64>,
+    pub(crate) results: Vec<Citation>,
+    pub(crate) evidence: Vec<String>,
+    pub(crate) warnings: Vec<String>,
+    pub(crate) data: Map<String, Value>,
+    /// Set by the host, with the status `failed`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) error: Option<Error>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Status {
+    Answered,
+    /// The tool looked, and it is not there.
+    NotFound,
+    Failed,
+    /// The question was not one for this tool after all.
+    #[serde(other)]
+    NotApplicable,
+}
+
+impl Report {
+    pub(crate) fn failed(tool: &str, error: Error) -> Self {
+        Self {
+            tool: tool.to_owned(),
+            status: Some(Status::Failed),
+            summary: format!("failed: {}", error.message.lines().next().unwrap_or_default()),
+            error: Some(error),
+            ..Self::default()
+        }
+    }
+}
