@@ -1,0 +1,9 @@
+//! What the built-in plugins know about words and paths, for any language and any repository.
+//!
+//! This is no part of the SDK: it changes whenever that gives better answers.
+
+pub mod forms;
+pub mod paths;
+pub mod prose;
+pub mod question;
+pub mod words;

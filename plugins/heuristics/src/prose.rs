@@ -1,0 +1,34 @@
+//! Small pieces of the English in answers.
+
+/// "1 file", "2 files", "3 matches".
+pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
+    match number.try_into().unwrap_or(u64::MAX) {
+        1 => format!("1 {noun}"),
+        number if noun.ends_with("ch") || noun.ends_with("ss") => format!("{number} {noun}es"),
+        number if noun.ends_with("ry") || noun.ends_with("cy") => {
+            format!("{number} {}ies", &noun[..noun.len() - 1])
+        }
+        number => format!("{number} {noun}s"),
+    }
+}
+
+/// "a", "a or b", "a, b or c", with the given conjunction.
+pub fn list(items: impl IntoIterator<Item = impl Into<String>>, conjunction: &str) -> String {
+    let mut items: Vec<String> = items.into_iter().map(Into::into).collect();
+    match items.pop() {
+        Some(last) if !items.is_empty() => format!("{} {conjunction} {last}", items.join(", ")),
+        last => last.unwrap_or_default(),
+    }
+}
+
+/// As [`list`], with each item in backticks.
+pub fn names(items: impl IntoIterator<Item = impl AsRef<str>>, conjunction: &str) -> String {
+    list(items.into_iter().map(|item| format!("`{}`", item.as_ref())), conjunction)
+}
+
+/// The text, or its first `length` characters and `…`.
+pub fn shortened(text: &str, length: usize) -> String {
+    text.char_indices()
+        .nth(length)
+        .map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", text[..end].trim_end()))
+}

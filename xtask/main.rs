@@ -1,0 +1,51 @@
+//! The project's chores, run as `cargo xtask TASK`.
+
+mod bench;
+mod plugins;
+mod sources;
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::process::{Command, ExitCode};
+
+use anyhow::{Context, ensure};
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(name = "cargo xtask")]
+enum Task {
+    Plugins(plugins::Args),
+    Bench(bench::Args),
+    /// Run sleuth itself, which saves the other tasks from building it too
+    #[command(hide = true)]
+    Sleuth {
+        #[arg(allow_hyphen_values = true)]
+        arguments: Vec<OsString>,
+    },
+}
+
+fn main() -> anyhow::Result<ExitCode> {
+    match Task::parse() {
+        Task::Plugins(args) => plugins::run(args)?,
+        Task::Bench(args) => bench::run(args)?,
+        Task::Sleuth { arguments } => {
+            return Ok(sleuth::run_command_line([vec!["sleuth".into()], arguments].concat()));
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn checkout() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+/// Runs a program that must succeed, and returns what it printed.
+fn output(command: &mut Command) -> anyhow::Result<String> {
+    let done = command
+        .stderr(std::process::Stdio::inherit())
+        .output()
+        .with_context(|| format!("cannot run {command:?}"))?;
+    let printed = String::from_utf8_lossy(&done.stdout).into_owned();
+    ensure!(done.status.success(), "{command:?} failed\n{printed}");
+    Ok(printed)
+}

@@ -1,0 +1,85 @@
+//! `cargo xtask plugins`
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use anyhow::{Context, ensure};
+
+use crate::{checkout, output, sources};
+
+const TARGET: &str = "wasm32-unknown-unknown";
+
+/// Rebuild the built-in components in plugins/dist whose sources have changed
+#[derive(clap::Args)]
+pub struct Args {
+    /// Rebuild all of them
+    #[arg(long)]
+    all: bool,
+    /// Build nothing, and fail if any needs it
+    #[arg(long)]
+    check: bool,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let dist = checkout().join("plugins/dist");
+    let mut built_ins = sources::built_ins(checkout())?;
+    built_ins.retain(|built_in| args.all || !built_in.is_fresh(checkout()));
+    if built_ins.is_empty() {
+        return Ok(());
+    }
+    ensure!(!args.check, "plugins/dist is older than its sources: run `cargo xtask plugins`");
+    let target_folder = env::var_os("CARGO_TARGET_DIR")
+        .map_or(checkout().join("target"), PathBuf::from)
+        .join("plugins");
+    let mut build = wasm_cargo()?;
+    build
+        .args(["build", "--locked", "--profile", "plugin", "--target", TARGET, "--target-dir"])
+        .arg(&target_folder);
+    output(
+        build.args(built_ins.iter().map(|built_in| format!("--package=sleuth-{}", built_in.stem))),
+    )?;
+
+    for built_in in built_ins {
+        let built = target_folder
+            .join(format!("{TARGET}/plugin/sleuth_{}.wasm", built_in.stem.replace('-', "_")));
+        // The manifest spares the host from compiling a plugin just to learn what it is for.
+        let manifest = output(
+            Command::new(env::current_exe()?)
+                .args(["sleuth", "plugin", "check", "--json"])
+                .arg(&built),
+        )?;
+        let mut manifest: serde_json::Value = serde_json::from_str(&manifest)?;
+        manifest["sources"] = built_in.digest.into();
+        let component = fs::read(&built)?;
+        fs::write(dist.join(format!("{}.wasm", built_in.stem)), &component)?;
+        fs::write(dist.join(format!("{}.json", built_in.stem)), format!("{manifest}\n"))?;
+        println!("{:<20} {:>4} KB", built_in.stem, component.len() / 1000);
+    }
+    Ok(())
+}
+
+/// A cargo that can build for wasm: the one in SLEUTH_WASM_TOOLCHAIN, or else the usual one.
+fn wasm_cargo() -> anyhow::Result<Command> {
+    let mut cargo = Command::new("cargo");
+    if let Some(toolchain) = env::var_os("SLEUTH_WASM_TOOLCHAIN") {
+        let path = env::var_os("PATH").unwrap_or_default();
+        let folders =
+            [Path::new(&toolchain).join("bin")].into_iter().chain(env::split_paths(&path));
+        // Cargo points the loader at its own compiler's libraries, which would clash.
+        cargo.env("PATH", env::join_paths(folders)?).env_remove("LD_LIBRARY_PATH");
+    }
+    // Panic messages hold the paths of sources, which are no business of the component's users.
+    let home = env::var_os("CARGO_HOME")
+        .map(PathBuf::from)
+        .or(env::home_dir().map(|home| home.join(".cargo")));
+    let registries = fs::read_dir(home.context("there is no home folder")?.join("registry/src"))
+        .into_iter()
+        .flatten()
+        .flatten();
+    let flags: Vec<_> = registries
+        .map(|registry| format!("--remap-path-prefix={}=crates", registry.path().display()))
+        .collect();
+    cargo.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f")).current_dir(checkout());
+    Ok(cargo)
+}
