@@ -1,0 +1,9 @@
+//! The integration tests, in one binary because linking wasmtime is slow.
+
+mod cache;
+mod command_line;
+mod dist;
+mod environment;
+mod ordinary_files;
+mod scenarios;
+mod tools;

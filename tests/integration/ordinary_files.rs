@@ -1,0 +1,201 @@
+//! Files and folders as real repositories have them.
+
+use serde_json::json;
+
+use crate::environment::{Environment, Run, places};
+
+fn grep(environment: &Environment, pattern: &str) -> Vec<String> {
+    places(&environment.tool("grep", json!({ "pattern": pattern })))
+}
+
+fn read_error(environment: &Environment, path: &str) -> String {
+    environment.tool("read", json!({ "path": path }))["error"]["message"]
+        .as_str()
+        .unwrap()
+        .to_owned()
+}
+
+#[test]
+fn encodings_and_line_ends_give_the_same_text() {
+    let environment = Environment::new();
+    let text = "# café\nlimit = 1;\n";
+    environment.write("bom.py", format!("\u{feff}{text}"));
+    environment.write("crlf.py", text.replace('\n', "\r\n"));
+    environment.write("feed.py", "# a\x0cb\nlimit = 1;\n");
+    environment.write("latin.py", b"# caf\xe9\nlimit = 1;\n");
+    environment.write(
+        "utf16.py",
+        format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
+    );
+    let session = environment.tool("grep", json!({ "pattern": "^limit = 1;$" }));
+    assert_eq!(
+        places(&session),
+        ["bom.py:2", "crlf.py:2", "feed.py:2", "latin.py:2", "utf16.py:2"]
+    );
+    assert!(
+        session["results"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|result| result["snippet"] == "limit = 1;")
+    );
+    for path in ["bom.py", "crlf.py", "utf16.py"] {
+        assert_eq!(
+            environment.tool("read", json!({ "path": path }))["results"][0]["snippet"],
+            text.trim_end()
+        );
+    }
+}
+
+#[test]
+fn unusual_paths_are_found_and_can_be_read_back() {
+    for (path, query) in
+        [("src/模块/größe.py", "größe"), ("app/(shop)/[id]/page.tsx", "app/(shop)/[id]/page.tsx")]
+    {
+        let environment = Environment::with(&[(path, "x = 1\n"), ("app/(shop)/i/page.tsx", "y\n")]);
+        assert_eq!(places(&environment.tool("find", json!({ "query": query })))[0], path);
+        assert_eq!(
+            environment.tool("read", json!({ "path": path }))["results"][0]["snippet"],
+            "x = 1"
+        );
+    }
+}
+
+#[test]
+fn a_match_in_a_long_line_is_a_short_window() {
+    let environment =
+        Environment::with(&[("app.min.js", &format!("{0}needle{0}", "é語".repeat(100_000)))]);
+    let session = environment.tool("grep", json!({ "pattern": "needle" }));
+    let snippet = session["results"][0]["snippet"].as_str().unwrap();
+    assert!(
+        snippet.len() < 300
+            && snippet.contains("needle")
+            && snippet.starts_with('…')
+            && snippet.ends_with('…')
+    );
+}
+
+#[test]
+fn a_huge_file_is_skipped_with_a_warning() {
+    let environment =
+        Environment::with(&[("a.py", "needle\n"), ("dump.json", &"needle ".repeat(2000))]);
+    std::fs::File::options()
+        .write(true)
+        .open(environment.root.join("dump.json"))
+        .unwrap()
+        .set_len(500 << 20)
+        .unwrap();
+    let session = environment.tool("grep", json!({ "pattern": "needle" }));
+    assert_eq!(places(&session), ["a.py:1"]);
+    assert_eq!(
+        session["warnings"],
+        json!(["skipped a file: dump.json is 500 MiB, and files over 32 MiB are not read"])
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn links_pipes_and_odd_names_spoil_nothing() {
+    use std::os::unix::ffi::OsStrExt;
+    use std::os::unix::fs::symlink;
+
+    let environment = Environment::with(&[("a.txt", "needle\n"), ("../outside/b.txt", "needle\n")]);
+    for (target, link) in [
+        ("loop", "loop"),
+        ("nowhere", "dangling"),
+        ("../outside", "out"),
+        ("repository", "../linked"),
+    ] {
+        symlink(target, environment.root.join(link)).unwrap();
+    }
+    assert!(environment.command("mkfifo").arg("pipe").status().unwrap().success());
+    environment.write(std::ffi::OsStr::from_bytes(b"caf\xe9.txt"), "needle\n");
+
+    let session = environment
+        .run(&["-C", "../linked", "--json", "tool", "grep", r#"{"pattern": "needle"}"#])
+        .json();
+    assert_eq!(places(&session), ["a.txt:1"]);
+    assert_eq!(session["warnings"], json!(["skipped caf\u{fffd}.txt: its name is not UTF-8"]));
+    for (path, reason) in [
+        ("loop", "symbolic links"),
+        ("dangling", "a link to something that does not exist"),
+        ("out/b.txt", "leads out of the repository"),
+        ("../outside/b.txt", "leads out of the repository"),
+        ("pipe", "not a regular file"),
+    ] {
+        assert!(read_error(&environment, path).contains(reason), "{path}");
+    }
+}
+
+#[test]
+fn the_file_set_is_what_git_would_search() {
+    let files = [
+        ".github/ci.yml",
+        "build/ignored.txt",
+        "build/tracked.txt",
+        "inner/build/tracked.txt",
+        "new.txt",
+    ];
+    let environment = Environment::with(&files.map(|path| (path, "needle\n")));
+    for work_tree in [".", "inner"] {
+        environment.write(format!("{work_tree}/.gitignore"), "build/\n");
+        environment.git(&["-C", work_tree, "init", "--quiet"]);
+        environment.git(&["-C", work_tree, "add", "--force", "build/tracked.txt"]);
+    }
+    environment.write(".git/needle", "needle\n");
+    assert_eq!(
+        grep(&environment, "needle"),
+        [".github/ci.yml:1", "build/tracked.txt:1", "inner/build/tracked.txt:1", "new.txt:1"]
+    );
+    assert!(read_error(&environment, "build/ignored.txt").contains("is ignored"));
+    assert!(read_error(&environment, ".git/config").contains("version control"));
+}
+
+#[test]
+fn from_a_sub_folder_printed_paths_open_from_there() {
+    let environment =
+        Environment::with(&[("a.txt", "needle top\n"), ("sub/a.txt", "needle below\n")]);
+    environment.git(&["init", "--quiet"]);
+    let run = |tool: &str, arguments: &str| {
+        Run::of(
+            environment
+                .sleuth(&["tool", tool, arguments])
+                .current_dir(environment.root.join("sub")),
+            b"",
+        )
+        .stdout
+    };
+    assert!(
+        run("grep", r#"{"pattern": "needle"}"#)
+            .ends_with("\n../a.txt:1: needle top\n./a.txt:1: needle below\n")
+    );
+    assert!(run("read", r#"{"path": "../a.txt:1"}"#).contains("needle top"));
+    assert!(run("read", r#"{"path": "./a.txt:1"}"#).contains("needle below"));
+}
+
+#[test]
+fn secrets_are_withheld_unless_the_user_opts_in() {
+    let key = "-----BEGIN RSA PRIVATE KEY-----\nTOKEN\n";
+    let environment =
+        Environment::with(&[(".env", "TOKEN=1\n"), (".env.example", "TOKEN=\n"), ("deploy", key)]);
+    let session = environment.tool("grep", json!({ "pattern": "TOKEN" }));
+    assert_eq!(session["tools_used"][0]["result"], "1 match in 1 file");
+    assert!(
+        [".env", "deploy"].iter().all(|path| read_error(&environment, path).contains("--secrets"))
+    );
+    let opted_in =
+        environment.run(&["--secrets", "--json", "tool", "grep", r#"{"pattern": "TOKEN"}"#]).json();
+    assert_eq!(places(&opted_in), [".env:1", ".env.example:1", "deploy:2"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn escape_sequences_are_shown_as_text() {
+    let environment = Environment::with(&[("a\x1b[2J.txt", "needle \x1b]0;title\x07 \u{9b}1m\n")]);
+    for options in [&["-v"][..], &["--json"]] {
+        let run =
+            environment.run(&[options, &["tool", "grep", r#"{"pattern": "needle"}"#]].concat());
+        assert!(run.stdout.contains("]0;title") && run.stdout.contains("[2J.txt"), "{run:?}");
+        assert!(!(run.stdout + &run.stderr).contains(['\x1b', '\x07', '\u{9b}']));
+    }
+}
