@@ -13,7 +13,7 @@ use crate::sandbox::{Access, Catalog, Runtime};
 use crate::session::{Earlier, PluginKind};
 use crate::{Cancel, Error, InvestigationSession, Observer};
 
-pub(crate) const DEFAULT_PLANNER: &str = "classic";
+pub(crate) const DEFAULT_PLANNER: &str = "adaptive";
 pub(crate) const LONGEST_QUESTION: usize = 1 << 20;
 /// More threads than this only contend for the file system.
 const MOST_THREADS: usize = 12;

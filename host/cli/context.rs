@@ -5,12 +5,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+use anyhow::Context as _;
 use etcetera::BaseStrategy;
 use etcetera::base_strategy::Xdg;
 use signal_hook::consts::SIGINT;
 
 use super::Exit;
 use super::terminal::{self, Timeline};
+use crate::sandbox::{Limits, Manifest, Plugin, Source};
 use crate::{Cancel, Host, InvestigationSession, Options, Request};
 
 #[derive(clap::Args)]
@@ -25,6 +27,12 @@ pub(super) struct GlobalOptions {
     /// The planner to use [default: adaptive]
     #[arg(long, value_name = "NAME", global = true)]
     pub(super) planner: Vec<String>,
+    /// Load this plugin for one run
+    #[arg(long = "plugin", value_name = "FILE", global = true)]
+    pub(super) plugins: Vec<PathBuf>,
+    /// Grant these capabilities without being asked
+    #[arg(long, value_name = "LIST", value_delimiter = ',', global = true)]
+    pub(super) allow: Vec<String>,
     /// Show each step's reason and each tool's raw report; with --json, include `steps`
     #[arg(short, long, global = true)]
     pub(super) verbose: bool,
@@ -70,7 +78,20 @@ impl Context {
         if let Some(threads) = self.options.threads {
             options = options.threads(threads);
         }
-        Ok(Host::open(options)?)
+        let mut host = Host::open(options)?;
+        for file in &self.options.plugins {
+            let bytes =
+                std::fs::read(file).with_context(|| format!("cannot read {}", file.display()))?;
+            let manifest = Manifest::of(&bytes, &host.runtime)?;
+            let grants = self.options.allow.iter().cloned().collect();
+            host.catalog.add(Plugin {
+                manifest,
+                source: Source::Loaded(bytes),
+                grants,
+                limits: Limits::default(),
+            });
+        }
+        Ok(host)
     }
 
     /// Runs an investigation with the timeline showing and Ctrl-C cancelling it.

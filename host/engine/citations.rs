@@ -39,8 +39,8 @@ struct OpenFile {
 struct SeenFile {
     digest: String,
     total_lines: u32,
-    /// By first and last line.
-    snippets: HashMap<(u32, u32), String>,
+    /// The longest that starts at each line.
+    snippets: HashMap<u32, String>,
     /// By line and column.
     highlights: HashMap<(u32, u32), String>,
 }
@@ -69,10 +69,10 @@ impl Checker {
             let Some(seen) = result.path.as_ref().and_then(|path| self.files.get(path)) else {
                 continue;
             };
-            result.snippet = result
-                .start_line
-                .zip(result.end_line)
-                .and_then(|span| seen.snippets.get(&span).cloned());
+            result.snippet = result.start_line.zip(result.end_line).and_then(|(start, end)| {
+                let lines = seen.snippets.get(&start)?.split('\n');
+                Some(lines.take((end - start + 1) as usize).collect::<Vec<_>>().join("\n"))
+            });
             for highlight in &mut result.highlights {
                 highlight.text = seen
                     .highlights
@@ -191,7 +191,10 @@ impl OpenFile {
         let lines: Vec<_> =
             (start..=end).take(count).map(|line| self.line(line, column_in(line))).collect();
         let snippet = result.snippet.insert(lines.join("\n"));
-        seen.snippets.insert((start, end), snippet.clone());
+        let longest = seen.snippets.entry(start).or_default();
+        if longest.len() <= snippet.len() {
+            longest.clone_from(snippet);
+        }
         let mut bytes = snippet.len();
         for highlight in &mut result.highlights {
             highlight.text = self.line(highlight.line, highlight.column);

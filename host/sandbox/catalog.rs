@@ -20,6 +20,8 @@ pub(crate) struct Plugin {
 
 pub(crate) enum Source {
     BuiltIn(&'static [u8]),
+    /// Loaded for this run alone.
+    Loaded(Vec<u8>),
 }
 
 impl Plugin {
@@ -36,8 +38,9 @@ impl Plugin {
     }
 
     pub(super) fn component_bytes(&self) -> io::Result<Cow<'_, [u8]>> {
-        match self.source {
+        match &self.source {
             Source::BuiltIn(bytes) => Ok(Cow::Borrowed(bytes)),
+            Source::Loaded(bytes) => Ok(Cow::Borrowed(bytes)),
         }
     }
 }
@@ -56,6 +59,16 @@ impl Catalog {
             Plugin { manifest, source: Source::BuiltIn(bytes), grants, limits }
         };
         Self { plugins: BUILT_IN.iter().map(plugin).collect() }
+    }
+
+    /// Adds a plugin, in place of any that has its kind and name.
+    pub(crate) fn add(&mut self, plugin: Plugin) {
+        match self.plugins.iter_mut().find(|known| {
+            known.manifest.kind == plugin.manifest.kind && known.name() == plugin.name()
+        }) {
+            Some(known) => *known = plugin,
+            None => self.plugins.push(plugin),
+        }
     }
 
     pub(crate) fn of_kind(&self, kind: PluginKind) -> impl Iterator<Item = &Plugin> {

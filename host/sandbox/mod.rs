@@ -12,7 +12,7 @@ mod manifest;
 mod runtime;
 mod ticker;
 
-pub(crate) use catalog::{Catalog, Plugin};
+pub(crate) use catalog::{Catalog, Plugin, Source};
 pub(crate) use imports::Access;
 pub(crate) use instance::Instance;
 pub(crate) use limits::Limits;

@@ -2,7 +2,9 @@
 //!
 //! This is no part of the SDK: it changes whenever that gives better answers.
 
+pub mod definitions;
 pub mod forms;
+pub mod lines;
 pub mod paths;
 pub mod prose;
 pub mod question;

@@ -1,0 +1,91 @@
+//! Ranked search, tried again with mended spelling when its evidence is thin.
+
+use sleuth_heuristics::{prose, words};
+use sleuth_sdk::{Conclusion, Investigation, Report, Value, json};
+
+use crate::sought::Sought;
+
+const MOST_WORDS_MENDED: usize = 3;
+/// Below this confidence the answer says that it is a guess.
+const A_GUESS: f64 = 0.35;
+/// With this much, one place is shown beside the best; otherwise two.
+const CLEAR: f64 = 0.9;
+
+pub async fn search(investigation: &Investigation, sought: &Sought) -> Conclusion {
+    let rank = async |reason: &str, query: &str| {
+        let mut arguments = json!({ "query": query });
+        if let Some(kind) = sought.kind {
+            arguments["kind"] = json!(kind);
+        }
+        investigation.call_role(reason, "ranked-search", arguments).await
+    };
+    let reason = "Ranking weighs all the question's words at once, in names, code and comments.";
+    let report = rank(reason, &sought.subject).await;
+    let unmatched = strings(&report, "unmatched");
+    let is_thin =
+        !report.is_answered() || report.confidence.is_some_and(|confidence| confidence < A_GUESS);
+    if !is_thin || unmatched.is_empty() || unmatched.len() > MOST_WORDS_MENDED {
+        return conclude(report);
+    }
+
+    let (mut query, mut meant, mut nearest) = (sought.subject.clone(), Vec::new(), Vec::new());
+    for word in &unmatched {
+        let reason = format!("No file has `{word}`, so it may be spelt another way here.");
+        let similar = investigation
+            .call_role(&reason, "definitions", json!({ "name": word, "similar": true }))
+            .await;
+        nearest.extend(strings(&similar, "nearest").into_iter().take(2));
+        if let Some(name) = similar.data.get("meant").and_then(Value::as_str) {
+            query = query.replace(word, name);
+            meant.push(if words::looks_like_code(name) {
+                name.to_owned()
+            } else {
+                name.to_lowercase()
+            });
+        }
+    }
+    if meant.len() == unmatched.len() {
+        let mended =
+            rank("With the spelling mended, the search is worth another try.", &query).await;
+        if mended.is_answered() {
+            let mut conclusion = conclude(mended);
+            conclusion
+                .conclusion
+                .insert_str(0, &format!("Did you mean {}? ", prose::names(meant, "and")));
+            conclusion.confidence *= 0.9;
+            return conclusion;
+        }
+    }
+    match conclude(report) {
+        absent if !absent.sufficient_evidence && !nearest.is_empty() => {
+            absent.text(format!("The nearest names are {}.", prose::names(nearest, "and")))
+        }
+        conclusion => conclusion,
+    }
+}
+
+fn conclude(report: Report) -> Conclusion {
+    let unmatched = strings(&report, "unmatched");
+    let mut conclusion = Conclusion::from(report);
+    if !conclusion.sufficient_evidence {
+        return conclusion
+            .reason("Too little of the question matches any one file for an answer to be honest.");
+    }
+    let reason = conclusion.evidence.first().map_or(String::new(), |signals| format!("{signals}."));
+    let doubts = [
+        (!unmatched.is_empty())
+            .then(|| format!("nothing mentions {}", prose::names(unmatched.iter().take(3), "or"))),
+        (conclusion.confidence < A_GUESS).then(|| "other places match about as well".to_owned()),
+    ];
+    if let Some(doubt) = doubts.into_iter().flatten().next() {
+        conclusion.conclusion =
+            format!("{}, though {doubt}.", conclusion.conclusion.trim_end_matches('.'));
+    }
+    let shown = if conclusion.confidence >= CLEAR { 2 } else { 3 };
+    conclusion.show(shown).reason(reason)
+}
+
+fn strings(report: &Report, key: &str) -> Vec<String> {
+    let list = report.data.get(key).and_then(Value::as_array).into_iter().flatten();
+    list.filter_map(Value::as_str).map(str::to_owned).collect()
+}

@@ -1,0 +1,251 @@
+//! The second pass: a closer look at each shortlisted file.
+
+use sleuth_heuristics::definitions::Kind;
+use sleuth_heuristics::lines::{Part, Sketch};
+use sleuth_heuristics::words;
+use sleuth_sdk::search::{self, Occurrence, Passages};
+use sleuth_sdk::{Result, files};
+
+use crate::corpus::{Corpus, Listed, dot, saturated};
+use crate::query::Query;
+use crate::signals::{Signal, Signals};
+
+const WINDOW_LINES: u32 = 20;
+const MOST_OCCURRENCES: u32 = 12_000;
+const MOST_BYTES: u32 = 512 * 1024;
+/// Comments this near the top, before any definition or above the first, say what a file is for.
+const OPENING_LINES: u32 = 60;
+/// A file whose lines are this long on average was not written by hand.
+const PACKED_LINE: f32 = 300.0;
+
+pub struct Text {
+    pub text: String,
+    pub passages: Passages,
+}
+
+pub struct Candidate<'a> {
+    pub path: &'a str,
+    pub listed: &'a Listed,
+    pub passages: &'a Passages,
+    pub sketch: Sketch<'a>,
+    pub signals: Signals,
+    pub score: f32,
+    /// The unit that answers best.
+    pub best_unit: Option<usize>,
+}
+
+pub fn read(query: &Query, shortlist: &[Listed]) -> Result<Vec<Text>> {
+    let paths: Vec<_> = shortlist.iter().map(|file| file.path.clone()).collect();
+    let passages = search::term_passages(&query.terms, &paths, WINDOW_LINES, MOST_OCCURRENCES)?;
+    let with_text = |passages: Passages| {
+        Some(Text { text: files::read(&passages.path, None, MOST_BYTES).ok()?.text, passages })
+    };
+    Ok(passages.into_iter().filter_map(with_text).collect())
+}
+
+/// Which concepts a stretch of text has, as a short list.
+#[derive(Default, Clone)]
+struct Present(Vec<(usize, f32)>);
+
+impl Present {
+    fn add(&mut self, concept: usize, worth: f32) {
+        match self.0.iter_mut().find(|(known, _)| *known == concept) {
+            Some((_, best)) => *best = best.max(worth),
+            None => self.0.push((concept, worth)),
+        }
+    }
+
+    fn weight(&self, weights: &[f32]) -> f32 {
+        self.0.iter().map(|&(concept, worth)| weights[concept] * worth).sum()
+    }
+}
+
+#[derive(Default, Clone)]
+struct UnitTerms {
+    anywhere: Present,
+    in_name: Present,
+    /// Where in the name each matched word starts.
+    name_columns: Vec<u32>,
+}
+
+impl<'a> Candidate<'a> {
+    pub fn new(query: &Query, corpus: &Corpus, listed: &'a Listed, text: &'a Text) -> Self {
+        let sketch = Sketch::new(&listed.path, &text.text);
+        let mut candidate = Self {
+            path: &listed.path,
+            listed,
+            passages: &text.passages,
+            sketch,
+            signals: listed.signals.clone(),
+            score: 0.0,
+            best_unit: None,
+        };
+        candidate.measure_fields(query, corpus);
+        candidate.measure_nearness(query, corpus);
+        candidate.measure_units(query, corpus);
+        candidate
+    }
+
+    /// The occurrences within the part of the file that was read.
+    pub fn occurrences(&self) -> &'a [Occurrence] {
+        let all = &self.passages.occurrences;
+        &all[..all.partition_point(|found| found.line as usize <= self.sketch.lines.len())]
+    }
+
+    /// The unit whose name the occurrence lies in.
+    fn naming(&self, found: &Occurrence) -> Option<usize> {
+        self.sketch.lines[found.line as usize - 1].unit.filter(|&unit| {
+            let unit = &self.sketch.units[unit];
+            unit.line == found.line && unit.defined.name.contains(&(found.column as usize))
+        })
+    }
+
+    /// Which parts of the file have the concepts: names, comments, or its opening.
+    fn measure_fields(&mut self, query: &Query, corpus: &Corpus) {
+        let [mut names, mut types, mut comments, mut code, mut opening] =
+            std::array::from_fn(|_| vec![0.0; query.concepts.len()]);
+        for found in self.occurrences() {
+            let (concept, worth) = query.meanings[found.term as usize];
+            let line = &self.sketch.lines[found.line as usize - 1];
+            if let Some(unit) = self.naming(found) {
+                let worth = worth.max(0.9);
+                names[concept] += worth;
+                types[concept] +=
+                    if self.sketch.units[unit].defined.kind == Kind::Type { worth } else { 0.0 };
+            }
+            match line.part {
+                Part::Comment if line.unit.unwrap_or(0) == 0 && found.line <= OPENING_LINES => {
+                    opening[concept] += worth;
+                    comments[concept] += worth;
+                }
+                Part::Comment => comments[concept] += worth,
+                Part::Code => code[concept] += worth,
+                Part::Import | Part::Blank => {}
+            }
+        }
+        let length = 0.5 + 0.5 * (self.listed.size / corpus.mean_size).sqrt();
+        let signals = &mut self.signals;
+        signals[Signal::DefinedWords] = saturated(&corpus.title_weight, &names, length);
+        signals[Signal::DefinedInBody] = saturated(&corpus.weight, &names, length);
+        signals[Signal::TypeWords] = saturated(&corpus.title_weight, &types, 0.5 * length);
+        signals[Signal::CommentWords] = saturated(&corpus.title_weight, &comments, 2.0 * length);
+        signals[Signal::CodeWords] = saturated(&corpus.title_weight, &code, 2.0 * length);
+        signals[Signal::OpeningWords] = saturated(&corpus.title_weight, &opening, 0.5);
+        signals[Signal::FewDefinitions] = 1.0 / (1.0 + self.sketch.units.len() as f32)
+            * f32::from(query.kind == crate::kind::Kind::Source);
+        if self.listed.size.min(MOST_BYTES as f32) / self.sketch.lines.len() as f32 > PACKED_LINE {
+            (signals[Signal::Derived], signals[Signal::OtherKind]) = (1.0, 1.0);
+        }
+    }
+
+    /// How near to each other the concepts stand.
+    fn measure_nearness(&mut self, query: &Query, corpus: &Corpus) {
+        let occurrences = self.occurrences();
+        let present = |occurrences: &[Occurrence]| {
+            let mut present = Present::default();
+            occurrences
+                .iter()
+                .map(|found| query.meanings[found.term as usize])
+                .for_each(|(concept, worth)| present.add(concept, worth));
+            present
+        };
+        let in_window = |window: &search::Window| {
+            let start = occurrences.partition_point(|found| found.line < window.span.start_line);
+            present(
+                &occurrences[start
+                    ..occurrences.partition_point(|found| found.line <= window.span.end_line)],
+            )
+            .weight(&corpus.weight)
+        };
+        let windows: Vec<f32> = self.passages.windows.iter().map(in_window).collect();
+        self.signals[Signal::BestWindow] = windows.iter().copied().fold(0.0, f32::max);
+        self.signals[Signal::ThreeWindows] = windows.iter().sum::<f32>() / 3.0;
+
+        let mut adjacent = vec![0.0; query.title.len()];
+        for line in occurrences.chunk_by(|a, b| a.line == b.line).filter(|line| line.len() < 40) {
+            if self.sketch.lines[line[0].line as usize - 1].part == Part::Import {
+                continue;
+            }
+            let on_line = present(line);
+            self.signals[Signal::BestLine] =
+                self.signals[Signal::BestLine].max(on_line.weight(&corpus.weight));
+            let has = |concept: usize| on_line.0.iter().any(|&(known, _)| known == concept);
+            for (count, pair) in
+                adjacent.iter_mut().zip(query.title.windows(2)).filter(|_| line.len() > 1)
+            {
+                *count += f32::from(pair[0] != pair[1] && has(pair[0]) && has(pair[1]));
+            }
+        }
+        let pair_weights: Vec<f32> = query
+            .title
+            .windows(2)
+            .map(|pair| (corpus.title_weight[pair[0]] + corpus.title_weight[pair[1]]) / 2.0)
+            .collect();
+        self.signals[Signal::Neighbours] = saturated(&pair_weights, &adjacent, 1.5);
+    }
+
+    /// How well any one function or type answers.
+    fn measure_units(&mut self, query: &Query, corpus: &Corpus) {
+        let mut units = vec![UnitTerms::default(); self.sketch.units.len()];
+        for found in self.occurrences() {
+            let (concept, worth) = query.meanings[found.term as usize];
+            let Some(unit) = self.sketch.lines[found.line as usize - 1].unit else { continue };
+            units[unit].anywhere.add(concept, worth);
+            if self.naming(found).is_some() {
+                units[unit].in_name.add(concept, worth.max(0.9));
+                if units[unit].name_columns.last() != Some(&found.column) {
+                    units[unit].name_columns.push(found.column);
+                }
+            }
+        }
+        let mut best_fit = 0.0;
+        for (index, (terms, unit)) in units
+            .iter()
+            .zip(&self.sketch.units)
+            .enumerate()
+            .filter(|(_, (terms, _))| !terms.anywhere.0.is_empty())
+        {
+            let end = self
+                .sketch
+                .units
+                .get(index + 1)
+                .map_or(self.sketch.lines.len() as u32 + 1, |next| next.line);
+            let brevity = 1.0 / (1.0 + (end - unit.line) as f32 / 300.0);
+            let share = if terms.name_columns.is_empty() {
+                0.0
+            } else {
+                (terms.name_columns.len() as f32 / words::split(unit.name).len().max(1) as f32)
+                    .min(1.0)
+            };
+            let name = terms.in_name.weight(&corpus.title_weight) * share.sqrt();
+            let (title, whole) = (
+                terms.anywhere.weight(&corpus.title_weight) * brevity,
+                terms.anywhere.weight(&corpus.weight) * brevity,
+            );
+            // What the path already says need not be said again within the file.
+            let mut with_path = self.listed.in_path.clone();
+            terms
+                .anywhere
+                .0
+                .iter()
+                .for_each(|&(concept, worth)| with_path[concept] = with_path[concept].max(worth));
+            for (signal, value) in [
+                (Signal::BestName, name),
+                (Signal::BestUnit, dot(&corpus.title_weight, &with_path) * brevity),
+                (Signal::BestUnitInBody, whole),
+            ] {
+                self.signals[signal] = self.signals[signal].max(value);
+            }
+            let is_named = query
+                .mentions
+                .names
+                .get(unit.name)
+                .map_or(0.0, |name| if name.in_title { 0.25 } else { 0.05 });
+            let fit = (title + whole + 1.2 * name + is_named)
+                * if unit.defined.kind == Kind::Value { 0.7 } else { 1.0 };
+            if fit > best_fit {
+                (best_fit, self.best_unit) = (fit, Some(index));
+            }
+        }
+    }
+}

@@ -1,0 +1,216 @@
+//! The first pass: what each concept weighs in this repository, and which files to read.
+
+use sleuth_heuristics::paths::{self, Role};
+use sleuth_heuristics::words;
+use sleuth_sdk::Result;
+use sleuth_sdk::search::{self, Statistics};
+use sleuth_sdk::types::Scope;
+
+use crate::query::{Query, Shape};
+use crate::signals::{Signal, Signals};
+
+const COUNTED: u32 = 600;
+const READ: usize = 40;
+
+pub struct Corpus {
+    pub files: u64,
+    pub mean_size: f32,
+    /// For each concept, how many files have it.
+    pub holders: Vec<u64>,
+    /// For each concept, its inverse document frequency.
+    pub rarity: Vec<f32>,
+    /// For each concept, its share of the whole text's weight, and of the title's.
+    pub weight: Vec<f32>,
+    pub title_weight: Vec<f32>,
+}
+
+/// A file, with the signals that need only its path and its counts.
+pub struct Listed {
+    pub path: String,
+    pub role: Role,
+    pub size: f32,
+    /// For each concept, how closely the path has it, from 0 to 1.
+    pub in_path: Vec<f32>,
+    pub counts: Vec<f32>,
+    pub signals: Signals,
+}
+
+impl Corpus {
+    fn new(query: &Query, statistics: &Statistics) -> Self {
+        let mut holders = vec![0; query.concepts.len()];
+        for (&(concept, _), &files) in query.meanings.iter().zip(&statistics.files_with_term) {
+            holders[concept] = files.max(holders[concept]);
+        }
+        let rarity = |&holders: &u64| {
+            (1.0 + ((statistics.files - holders) as f32 + 0.5) / (holders as f32 + 0.5)).ln()
+        };
+        let rarity: Vec<f32> = holders.iter().map(rarity).collect();
+        let shares = |only_title: bool| {
+            let weigh = |(index, concept): (usize, &crate::query::Concept)| match concept.shape {
+                _ if holders[index] == 0 || (only_title && !concept.in_title) => 0.0,
+                Shape::Pair => 0.3 * rarity[index],
+                _ if only_title => rarity[index],
+                _ => concept.emphasis() * rarity[index],
+            };
+            let weights: Vec<f32> = query.concepts.iter().enumerate().map(weigh).collect();
+            let total = weights.iter().sum::<f32>().max(f32::MIN_POSITIVE);
+            weights.into_iter().map(|weight| weight / total).collect()
+        };
+        Self {
+            files: statistics.files,
+            mean_size: statistics.mean_size,
+            weight: shares(false),
+            title_weight: shares(true),
+            holders,
+            rarity,
+        }
+    }
+
+    /// The question's words that no file has.
+    pub fn unmatched(&self, query: &Query) -> Vec<String> {
+        let concepts = query.concepts.iter().zip(&self.holders);
+        concepts
+            .filter(|&(concept, &holders)| holders == 0 && concept.shape != Shape::Pair)
+            .map(|(concept, _)| concept.written.clone())
+            .collect()
+    }
+}
+
+/// BM25: each concept's weight, times a share of it that grows ever more slowly with its count.
+pub fn saturated(weights: &[f32], counts: &[f32], half_at: f32) -> f32 {
+    weights.iter().zip(counts).map(|(weight, count)| weight * count / (count + half_at)).sum()
+}
+
+pub fn dot(weights: &[f32], values: &[f32]) -> f32 {
+    weights.iter().zip(values).map(|(weight, value)| weight * value).sum()
+}
+
+pub fn shortlist(query: &Query, scope: &Scope) -> Result<(Corpus, Vec<Listed>)> {
+    let statistics = search::term_statistics(&query.terms, scope, COUNTED)?;
+    let corpus = Corpus::new(query, &statistics);
+    let mut listed: Vec<_> =
+        statistics.candidates.into_iter().map(|file| list(query, &corpus, file)).collect();
+    let best = |signal: Signal| {
+        listed.iter().map(|file| file.signals[signal]).fold(f32::MIN_POSITIVE, f32::max)
+    };
+    let (best_text, best_title) = (best(Signal::Text), best(Signal::TitleText));
+    let promise = |file: &Listed| {
+        let signals = &file.signals;
+        let text = signals[Signal::Text] / best_text + signals[Signal::TitleText] / best_title;
+        let name = signals[Signal::NameWords]
+            + 0.4 * signals[Signal::NameShare]
+            + 0.4 * signals[Signal::FolderWords];
+        let named =
+            signals[Signal::NamedFile] + signals[Signal::NamedModule] + signals[Signal::StackFrame];
+        text + name + 0.6 * named + 0.05 * signals[Signal::Size]
+            - if query.kind.takes(file.role) { 0.0 } else { 0.8 }
+    };
+    listed.sort_by_cached_key(|file| (-promise(file) * 1e6) as i64);
+    listed.truncate(READ);
+    Ok((corpus, listed))
+}
+
+fn list(query: &Query, corpus: &Corpus, file: search::Candidate) -> Listed {
+    let (path, size) = (file.path, file.size as f32);
+    let role = paths::role(&path);
+    let mut counts = vec![0.0; query.concepts.len()];
+    query
+        .meanings
+        .iter()
+        .zip(&file.counts)
+        .for_each(|(&(concept, worth), &count)| counts[concept] += worth * count as f32);
+    let length = 0.4 + 0.6 * size / corpus.mean_size;
+
+    let mut signals = Signals::default();
+    signals[Signal::Text] = saturated(&corpus.weight, &counts, 1.2 * length);
+    signals[Signal::DenseText] = saturated(&corpus.weight, &counts, 6.0 * length);
+    signals[Signal::TitleText] = saturated(&corpus.title_weight, &counts, 1.5 * length);
+    signals[Signal::Volume] = saturated(&corpus.title_weight, &counts, 10.0);
+    signals[Signal::Coverage] = saturated(&corpus.title_weight, &counts, 0.1);
+    signals[Signal::Size] = (size.clamp(300.0, 200_000.0) / 10_000.0).ln() / 3.0;
+    signals[Signal::Depth] = (1.0 + path.matches('/').count() as f32).ln();
+    signals[Signal::Header] = f32::from(paths::is_header(&path));
+    signals[Signal::OtherKind] = f32::from(!query.kind.takes(role));
+    signals[Signal::Derived] = f32::from(role == Role::Derived);
+    let named = query.mentions.of_file(&path);
+    (signals[Signal::NamedFile], signals[Signal::NamedModule], signals[Signal::StackFrame]) =
+        (named.as_file, named.as_module, named.as_frame);
+
+    let named = if paths::stands_for_folder(&path) { paths::folder(&path) } else { &path };
+    let mut name = words::split(paths::stem(named));
+    if role == Role::Test {
+        name.retain(|word| !matches!(word.as_str(), "test" | "tests" | "spec"));
+    }
+    let (in_name, share) = meanings_in(query, &name);
+    let (in_folders, _) = meanings_in(query, &words::split(paths::folder(named)));
+    let in_title = |in_words: &[f32]| {
+        query.title.iter().map(|&concept| in_words[concept]).sum::<f32>()
+            / query.title.len().max(1) as f32
+    };
+    signals[Signal::NameWords] = dot(&corpus.title_weight, &in_name).sqrt();
+    signals[Signal::NameCount] = in_title(&in_name).sqrt();
+    signals[Signal::NameShare] = share * f32::from(signals[Signal::NameCount] > 0.0);
+    signals[Signal::WholeName] = signals[Signal::NameShare].powi(4);
+    signals[Signal::NameInBody] = share * dot(&corpus.weight, &in_name).sqrt();
+    signals[Signal::NameLeads] = share
+        * (1..)
+            .zip(&query.title)
+            .map(|(position, &concept)| in_name[concept] / position as f32)
+            .fold(0.0, f32::max);
+    signals[Signal::FolderWords] = dot(&corpus.title_weight, &in_folders).sqrt();
+    signals[Signal::FolderInBody] = dot(&corpus.weight, &in_folders).sqrt();
+    let in_path =
+        in_name.iter().zip(&in_folders).map(|(name, folders)| name.max(*folders)).collect();
+    Listed { path, role, size, in_path, counts, signals }
+}
+
+/// How closely these words have each concept, and the share of the words that have any.
+pub fn meanings_in(query: &Query, words: &[String]) -> (Vec<f32>, f32) {
+    let mut closeness = vec![0.0_f32; query.concepts.len()];
+    let mut is_meant = vec![0.0_f32; words.len()];
+    let mut note = |concept: usize, worth: f32, run: std::ops::Range<usize>, part: f32| {
+        closeness[concept] = closeness[concept].max(worth);
+        is_meant[run].iter_mut().for_each(|meant| *meant = meant.max(part));
+    };
+    for (start, word) in words.iter().enumerate() {
+        let mut joined = String::new();
+        for (end, next) in words.iter().enumerate().skip(start).take(5) {
+            joined.push_str(next);
+            // In a name, `parser` is as good as `parsing`.
+            query
+                .meanings_of(&joined)
+                .iter()
+                .for_each(|&(concept, worth)| note(concept, worth.max(0.9), start..end + 1, 1.0));
+        }
+        if word.len() < 3 || !query.meanings_of(word).is_empty() {
+            continue;
+        }
+        // Names run words together (`urlparse`) and cut them short (`interp`).
+        for cut in (3..word.len().saturating_sub(1)).filter(|&cut| word.is_char_boundary(cut)) {
+            let (head, tail) = (query.meanings_of(&word[..cut]), query.meanings_of(&word[cut..]));
+            let is_whole = !head.is_empty() && !tail.is_empty();
+            let parts = head
+                .iter()
+                .filter(|_| is_whole || cut > 3)
+                .chain(tail.iter().filter(|_| is_whole || word.len() - cut > 3));
+            parts.for_each(|&(concept, _)| {
+                note(
+                    concept,
+                    if is_whole { 0.9 } else { 0.6 },
+                    start..start + 1,
+                    if is_whole { 1.0 } else { 0.5 },
+                )
+            });
+        }
+        for &concept in query.title.iter().filter(|_| word.len() > 3) {
+            if query.concepts[concept]
+                .written
+                .get(..word.len())
+                .is_some_and(|head| head.eq_ignore_ascii_case(word))
+            {
+                note(concept, 0.6, start..start + 1, 0.7);
+            }
+        }
+    }
+    (closeness, is_meant.iter().sum::<f32>() / words.len().max(1) as f32)
+}

@@ -1,0 +1,27 @@
+//! The kind of file that a question is after.
+
+use sleuth_heuristics::paths::Role;
+
+#[derive(Clone, Copy, PartialEq, serde::Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    Source,
+    Tests,
+    Docs,
+    Config,
+    Examples,
+    SourceOrConfig,
+}
+
+impl Kind {
+    pub fn takes(self, role: Role) -> bool {
+        match self {
+            Self::Source => role == Role::Source,
+            Self::Tests => role == Role::Test,
+            Self::Docs => role == Role::Documentation,
+            Self::Config => role == Role::Configuration,
+            Self::Examples => role == Role::Example,
+            Self::SourceOrConfig => matches!(role, Role::Source | Role::Configuration),
+        }
+    }
+}

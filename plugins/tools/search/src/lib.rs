@@ -1,0 +1,118 @@
+//! `search`: the files, and the places in them, that best answer a question in prose.
+//!
+//! The host counts the question's terms in every file. Those counts and the paths choose a few
+//! dozen candidates, which are then read, measured by the signals in [`weights`], and ranked.
+
+mod candidate;
+mod cite;
+mod corpus;
+mod kind;
+mod mentions;
+mod query;
+mod rank;
+mod signals;
+mod verdict;
+mod weights;
+
+use sleuth_heuristics::prose::{count, list, names};
+use sleuth_sdk::types::Scope;
+use sleuth_sdk::{Descriptor, Error, Report, Result, Status, Tool, json};
+
+use crate::kind::Kind;
+use crate::query::Query;
+use crate::verdict::Verdict;
+
+const DEFAULT_LIMIT: usize = 10;
+
+struct Search;
+
+#[derive(serde::Deserialize, schemars::JsonSchema)]
+struct Arguments {
+    /// A question, a few words, or a whole bug report.
+    query: String,
+    /// The kind of file to rank first: source unless given.
+    kind: Option<Kind>,
+    /// Search only this folder.
+    path: Option<String>,
+    /// The most files to return: 10 unless given, and 40 at most.
+    limit: Option<usize>,
+    /// Add every candidate's signals to the report's data, for fitting weights.
+    #[serde(default)]
+    signals: bool,
+}
+
+impl Tool for Search {
+    type Arguments = Arguments;
+
+    fn descriptor() -> Descriptor {
+        Descriptor::new(
+            "search",
+            "Ranks the places that answer a question in prose, or a bug report.",
+        )
+        .title("Ranking files")
+        .role("ranked-search")
+    }
+
+    fn run(arguments: Arguments) -> Result<Report> {
+        let query = Query::new(&arguments.query, arguments.kind.unwrap_or(Kind::Source));
+        if query.concepts.is_empty() {
+            return Err(Error::new("the query holds no word to look for")
+                .hint("name a thing, or say what the code does"));
+        }
+        let (corpus, shortlist) = corpus::shortlist(&query, &Scope::paths(arguments.path))?;
+        let texts = candidate::read(&query, &shortlist)?;
+        let ranked = rank::rank(&query, &corpus, &shortlist, &texts);
+        let verdict = Verdict::new(&query, &corpus, &ranked);
+        let unmatched = corpus.unmatched(&query);
+
+        let shown = &ranked[..ranked.len().min(arguments.limit.unwrap_or(DEFAULT_LIMIT))];
+        let results = cite::cite(&query, &corpus, shown)?;
+        let mut report = match results.first() {
+            Some(best) if verdict.is_present => {
+                let name =
+                    best.symbol.as_ref().map_or(String::new(), |symbol| format!("`{symbol}` in "));
+                let reasons = list(rank::deciding_signals(&query, &ranked), "and");
+                Report::new(format!(
+                    "{} of {} ({})",
+                    count(results.len(), "candidate"),
+                    count(corpus.files, "file"),
+                    ranked[0].path
+                ))
+                .headline(format!("The best match is {name}{}.", best.place()))
+                .evidence(format!("{} ranks first for {reasons}", ranked[0].path))
+                .confidence(verdict.confidence)
+                .results(results)
+            }
+            _ => {
+                let headline = match unmatched.as_slice() {
+                    [] => format!(
+                        "No file has {} together.",
+                        names(query.plain_words().take(8), "and")
+                    ),
+                    words => {
+                        format!("Nothing here mentions {}.", names(words.iter().take(8), "or"))
+                    }
+                };
+                Report::new(format!("no good match in {}", count(corpus.files, "file")))
+                    .status(Status::NotFound)
+                    .headline(headline)
+            }
+        };
+        if !query.is_report || !verdict.is_present {
+            report = report.data("unmatched", unmatched);
+        }
+        if arguments.signals {
+            let candidates: Vec<_> = ranked
+                .iter()
+                .map(|file| json!({ "path": file.path, "signals": file.signals.0.as_slice() }))
+                .collect();
+            report = report
+                .data("candidates", candidates)
+                .data("is_report", query.is_report)
+                .data("verdict", verdict.measures.as_slice());
+        }
+        Ok(report)
+    }
+}
+
+sleuth_sdk::tool!(Search);

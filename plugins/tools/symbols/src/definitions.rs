@@ -1,0 +1,238 @@
+//! Finds a name's definitions: one scan for the word, then a parse of the likeliest files.
+
+use sleuth_heuristics::definitions::{self, Dialect};
+use sleuth_heuristics::paths::{self, Role};
+use sleuth_heuristics::prose::count;
+use sleuth_heuristics::{question, words};
+use sleuth_sdk::search::{self, Hit, Pattern};
+use sleuth_sdk::syntax::Definition;
+use sleuth_sdk::types::Scope;
+use sleuth_sdk::{Citation, Report, Result};
+
+use crate::outline;
+
+const MOST_HITS: u32 = 4000;
+const MOST_FILES_PARSED: usize = 16;
+const MOST_RESULTS: usize = 12;
+/// What a point of [`merit`] multiplies a definition's odds by is e to this power.
+const SHARPNESS: f32 = 1.0;
+/// Even the only definition of a name is sometimes not the place that was wanted.
+const MOST_CONFIDENCE: f32 = 0.98;
+
+pub struct Name<'a> {
+    written: &'a str,
+    pub last: &'a str,
+    /// The part before the last: a type, a module or a package.
+    qualifier: Option<&'a str>,
+}
+
+impl<'a> Name<'a> {
+    pub fn new(written: &'a str) -> Option<Self> {
+        let written = written.strip_suffix("()").unwrap_or(written);
+        let mut parts = question::name_parts(written).rev();
+        question::is_name(written).then_some(Self {
+            written,
+            last: parts.next()?,
+            qualifier: parts.next(),
+        })
+    }
+}
+
+pub struct Lookup {
+    /// Best first.
+    pub definitions: Vec<Found>,
+    pub mentioning_files: u64,
+    /// One line of each file that only uses the name, likeliest first.
+    uses: Vec<Hit>,
+}
+
+pub struct Found {
+    path: String,
+    definition: Definition,
+    merit: f32,
+}
+
+/// The lines of one file that have the name.
+struct Mentions<'a> {
+    hits: &'a [Hit],
+    /// The line that reads like its definition.
+    defining: Option<&'a Hit>,
+    promise: f32,
+}
+
+pub fn look_up(name: &Name<'_>, within: Option<&str>) -> Result<Lookup> {
+    let scope = Scope::paths(within);
+    let found = search::grep(
+        &Pattern::literal(name.last).option("whole-word"),
+        &scope,
+        MOST_HITS,
+        MOST_HITS,
+    )?;
+    let hits = if found.truncated {
+        search::grep(&defining_pattern(name.last), &scope, 20, 5 * MOST_HITS)?.hits
+    } else {
+        found.hits
+    };
+    let mut files: Vec<_> =
+        hits.chunk_by(|a, b| a.path == b.path).map(|hits| mentions(name, hits)).collect();
+    files.sort_by(|a, b| b.promise.total_cmp(&a.promise));
+
+    // Fields, variants and the like look like any other line, so with no likely line all are tried.
+    let is_own_code = |file: &Mentions<'_>| paths::role(&file.hits[0].path) == Role::Source;
+    let likely = files.iter().any(|file| file.defining.is_some() && is_own_code(file));
+    let worth_parsing = |file: &&Mentions<'_>| {
+        if likely { file.defining.is_some() } else { paths::language(&file.hits[0].path).is_some() }
+    };
+    let parsed: Vec<_> = files.iter().filter(worth_parsing).take(MOST_FILES_PARSED).collect();
+    let outlines = outline::definitions(
+        &parsed.iter().map(|file| file.hits[0].path.clone()).collect::<Vec<_>>(),
+    )?;
+
+    let mut definitions = Vec::new();
+    for (file, mut all) in parsed.into_iter().zip(outlines) {
+        let path = &file.hits[0].path;
+        // Macros can hide from the parser what the text plainly shows.
+        if file.defining.is_some()
+            && all.iter().all(|definition| definition.name != name.last)
+            && paths::is_header(path)
+        {
+            all = outline::from_text(path);
+        }
+        let own = all.into_iter().filter(|definition| {
+            definition.name == name.last && is_qualified(name, path, definition)
+        });
+        definitions.extend(own.map(|definition| Found {
+            merit: merit(name, file, &definition),
+            path: path.clone(),
+            definition,
+        }));
+    }
+    definitions.sort_by(|a, b| b.merit.total_cmp(&a.merit));
+    let only_uses =
+        files.iter().filter(|file| definitions.iter().all(|found| found.path != file.hits[0].path));
+    let uses =
+        only_uses.take(MOST_RESULTS).map(|file| file.hits[file.hits.len() / 2].clone()).collect();
+    Ok(Lookup { definitions, mentioning_files: found.total_files, uses })
+}
+
+/// For a name too common to fetch every line of: a keyword or a type before it, or a margin.
+fn defining_pattern(name: &str) -> Pattern {
+    let name = name.replace('$', r"\$");
+    let keywords = "class|struct|enum|union|interface|trait|protocol|object|type|module|defmodule|fn|def|defp|func|fun|function|define|const|let|var|val";
+    Pattern::regex(format!(
+        r"\b(?:{keywords}) {name}\b(?: *[^\w*& ]| *$| (?:extends|implements|struct|interface|do)\b)|^(?:[^\s(=][^(=]*[ *:.])?{name} *[(=]|^func \(.*\) {name}\b|^\s*(?:public|private|protected|static|async)\b[^(=]* {name}\b"
+    ))
+}
+
+fn mentions<'a>(name: &Name<'_>, hits: &'a [Hit]) -> Mentions<'a> {
+    let path = &hits[0].path;
+    let defines = |hit: &&Hit| {
+        let defined = paths::language(path)
+            .and_then(|language| definitions::in_line(&hit.text, Dialect::of(language)));
+        defined.is_some_and(|defined| &hit.text[defined.name] == name.last)
+    };
+    let defining = hits.iter().find(defines);
+    let names_qualifier = name
+        .qualifier
+        .is_some_and(|qualifier| words::folded(path).contains(&words::folded(qualifier)));
+    let promise =
+        standing(name, path) + 0.3 * (hits.len() as f32).ln() + f32::from(names_qualifier);
+    Mentions { hits, defining, promise }
+}
+
+fn is_qualified(name: &Name<'_>, path: &str, definition: &Definition) -> bool {
+    let Some(qualifier) = name.qualifier.map(words::folded) else { return true };
+    let mut places = question::name_parts(definition.container.as_deref().unwrap_or_default())
+        .chain(path.split(['/', '.']));
+    // A package's own name need not be in its paths, so it qualifies whatever is not a member.
+    places.any(|place| words::folded(place) == qualifier)
+        || (definition.container.is_none() && name.written.starts_with(char::is_lowercase))
+}
+
+/// What a file's path says for it.
+fn standing(name: &Name<'_>, path: &str) -> f32 {
+    let by_role = match paths::role(path) {
+        Role::Source => 0.0,
+        Role::Derived => -6.0,
+        _ => -4.0,
+    };
+    let stem = words::folded(paths::stem(if paths::stands_for_folder(path) {
+        paths::folder(path)
+    } else {
+        path
+    }));
+    let (stem, own) = (stem.trim_end_matches('s'), words::folded(name.last));
+    let by_name = if stem == own.trim_end_matches('s') {
+        2.0
+    } else {
+        f32::from(stem.len() > 2 && own.contains(stem))
+    };
+    by_role + by_name - 0.15 * path.matches('/').count() as f32
+}
+
+fn merit(name: &Name<'_>, file: &Mentions<'_>, definition: &Definition) -> f32 {
+    let by_kind = match definition.kind.as_str() {
+        "class" | "struct" | "interface" | "trait" | "enum" => 2.5,
+        "function" | "macro" | "type" => 1.5,
+        "method" | "constant" | "module" => 0.0,
+        "variable" => -0.5,
+        _ => -2.0,
+    };
+    let by_traits = [
+        ("declaration", -3.0),
+        ("local", -3.0),
+        ("test", -3.0),
+        ("private", -0.7),
+        ("override", -0.7),
+        ("exported", 0.5),
+    ];
+    let by_traits: f32 =
+        by_traits.iter().filter(|(name, _)| definition.is(name)).map(|(_, points)| points).sum();
+    let is_member = name
+        .qualifier
+        .zip(definition.container.as_deref())
+        .is_some_and(|(qualifier, container)| container.ends_with(qualifier));
+    let length = (definition.span.end_line - definition.span.start_line + 1).min(200) as f32;
+    file.promise + by_kind + by_traits + 3.0 * f32::from(is_member) + 0.4 * length.ln()
+}
+
+impl Lookup {
+    pub fn report(self, name: &Name<'_>) -> Report {
+        let best = &self.definitions[0];
+        // Overloads in one file are one answer, so each other file counts once.
+        let mut rivals: Vec<&Found> = Vec::new();
+        for found in &self.definitions {
+            if found.path != best.path && rivals.iter().all(|rival| rival.path != found.path) {
+                rivals.push(found);
+            }
+        }
+        let odds: f32 =
+            rivals.iter().map(|rival| (SHARPNESS * (rival.merit - best.merit)).exp()).sum();
+        let others = match self.definitions.len() - 1 {
+            0 => String::new(),
+            others => format!(", and in {}", count(others, "other place")),
+        };
+        let defined = [best]
+            .into_iter()
+            .chain(rivals.iter().copied())
+            .chain(self.definitions[1..].iter().filter(|found| found.path == best.path));
+        let defined: Vec<_> = defined
+            .take(MOST_RESULTS)
+            .map(|found| outline::cite(&found.path, &found.definition))
+            .collect();
+        let uses = self.uses.iter().map(|hit| {
+            Citation::line(&hit.path, hit.line).highlight(hit.line, hit.column).data("use", true)
+        });
+        Report::new(format!("{} ({})", count(self.definitions.len(), "definition"), best.path))
+            .headline(format!("`{}` is defined at {}{others}.", name.written, defined[0].place()))
+            .evidence(format!(
+                "{} defines the {} `{}`",
+                best.path,
+                best.definition.kind,
+                best.definition.qualified_name()
+            ))
+            .confidence(f64::from(MOST_CONFIDENCE / (1.0 + odds)))
+            .data("definitions", defined.len())
+            .results(defined.into_iter().chain(uses))
+    }
+}

@@ -1,0 +1,87 @@
+//! `symbols`: where a name is defined, or what a file defines.
+
+mod definitions;
+mod nearest;
+mod outline;
+
+use sleuth_heuristics::prose::{count, names, shortened};
+use sleuth_sdk::{Descriptor, Error, Phrase, Report, Result, Status, Tool};
+
+use crate::definitions::Name;
+
+struct Symbols;
+
+#[derive(serde::Deserialize, schemars::JsonSchema)]
+struct Arguments {
+    /// The name to look up, perhaps qualified: `Session`, `Session.save`, `io::Error`.
+    name: Option<String>,
+    /// With a name, look only in this file or folder. Alone, the file to outline.
+    path: Option<String>,
+    /// Look up no definition; list the names that are spelt most like this one.
+    #[serde(default)]
+    similar: bool,
+}
+
+impl Tool for Symbols {
+    type Arguments = Arguments;
+
+    fn descriptor() -> Descriptor {
+        let outline = [
+            "[show|show me|give me] [the|an] outline [of] {path}",
+            "(what|which) [symbols|functions|classes|types] (does|is in|are in|is defined in|are defined in) {path} [define|contain]",
+            "list [the] (symbols|functions|classes|types|definitions) (in|of) {path}",
+        ];
+        Descriptor::new("symbols", "Finds where a name is defined, or outlines a file.")
+            .title("Checking symbols")
+            .role("definitions")
+            .phrase(Phrase::new(&outline).reason("A file's outline lists what it defines."))
+    }
+
+    fn run(arguments: Arguments) -> Result<Report> {
+        let written = match (&arguments.name, &arguments.path) {
+            (Some(name), _) => name.trim(),
+            (None, Some(path)) => return outline::of(path),
+            (None, None) => {
+                return Err(Error::new("give a `name` to look up, or a `path` to outline"));
+            }
+        };
+        let name = Name::new(written)
+            .ok_or_else(|| Error::new(format!("`{}` is not a name", shortened(written, 80))))?;
+        let lookup = if arguments.similar {
+            None
+        } else {
+            Some(definitions::look_up(&name, arguments.path.as_deref())?)
+        };
+        match lookup {
+            Some(lookup) if !lookup.definitions.is_empty() => Ok(lookup.report(&name)),
+            Some(lookup) if lookup.mentioning_files > 0 => {
+                let used = count(lookup.mentioning_files, "file");
+                Ok(Report::new(format!("no definition; mentioned in {used}"))
+                    .status(Status::NotFound)
+                    .headline(format!(
+                        "`{written}` is not defined here, though `{}` occurs in {used}.",
+                        name.last
+                    ))
+                    .data("mentioning_files", lookup.mentioning_files))
+            }
+            _ => {
+                let near = nearest::to(name.last)?;
+                let report = Report::new(format!(
+                    "no such name; {} like it",
+                    count(near.names.len(), "name")
+                ))
+                .status(Status::NotFound)
+                .headline(format!("Nothing here is named `{written}`."))
+                .data("meant", near.meant)
+                .data("nearest", near.names.as_slice());
+                Ok(if near.names.is_empty() {
+                    report
+                } else {
+                    report.text(format!("The nearest names are {}.", names(&near.names, "and")))
+                })
+            }
+        }
+    }
+}
+
+sleuth_sdk::tool!(Symbols);

@@ -1,0 +1,38 @@
+//! What may have been meant by a name that is not there.
+
+use sleuth_heuristics::words;
+use sleuth_sdk::types::Scope;
+use sleuth_sdk::{Result, search};
+
+const NAMES_OFFERED: u32 = 4;
+
+#[derive(Default)]
+pub struct Nearest {
+    pub names: Vec<String>,
+    /// The name that is so near that this one is a slip for it.
+    pub meant: Option<String>,
+}
+
+pub fn to(name: &str) -> Result<Nearest> {
+    let folded = words::folded(name);
+    let length = folded.chars().count() as u32;
+    if length < 2 || name.len() > 100 {
+        return Ok(Nearest::default());
+    }
+    // A short word lies one letter from many that mean something else.
+    let slip = match length {
+        0..=5 => 0,
+        6..=11 => 1,
+        _ => 2,
+    };
+    let found =
+        search::names_like(name, (length / 3).min(6), &Scope::all(), NAMES_OFFERED + 1)?.names;
+    let found: Vec<_> =
+        found.into_iter().filter(|near| near.name != name).take(NAMES_OFFERED as usize).collect();
+    let starts_alike = |near: &str| words::folded(near).chars().next() == folded.chars().next();
+    let meant = found
+        .first()
+        .filter(|near| near.distance <= slip && starts_alike(&near.name))
+        .map(|near| near.name.clone());
+    Ok(Nearest { names: found.into_iter().map(|near| near.name).collect(), meant })
+}
