@@ -50,6 +50,11 @@ impl Deadline {
         self.cancel.is_cancelled()
     }
 
+    /// An earlier deadline, after this share of the time that is left.
+    pub(crate) fn share(&self, share: f64) -> Self {
+        Self::after(self.time_left().mul_f64(share), self.cancel.clone())
+    }
+
     pub(crate) fn time_left(&self) -> Duration {
         self.at.saturating_duration_since(Instant::now())
     }

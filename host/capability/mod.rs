@@ -5,6 +5,8 @@
 mod deadline;
 mod error;
 pub(crate) mod files;
+pub(crate) mod forge;
+pub(crate) mod git;
 pub(crate) mod outlines;
 pub(crate) mod programs;
 pub(crate) mod search;

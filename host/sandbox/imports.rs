@@ -36,7 +36,7 @@ pub(super) struct Guest {
 }
 
 /// The outer error traps the guest; the inner one is returned to it.
-type Reply<T> = wasmtime::Result<Result<T>>;
+pub(super) type Reply<T> = wasmtime::Result<Result<T>>;
 
 impl Guest {
     pub(super) fn new(limits: Limits, access: Option<Access>, deadline: Deadline) -> Self {
@@ -63,7 +63,7 @@ impl Guest {
     }
 
     /// Does a capability's work. A guest that is out of time does not get to carry on.
-    fn serve<T>(&self, work: impl FnOnce(&Access, &Deadline) -> Result<T>) -> Reply<T> {
+    pub(super) fn serve<T>(&self, work: impl FnOnce(&Access, &Deadline) -> Result<T>) -> Reply<T> {
         self.check_deadline()?;
         let access = self
             .access

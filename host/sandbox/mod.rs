@@ -5,6 +5,7 @@
 
 mod cache;
 mod catalog;
+mod history_imports;
 mod imports;
 mod instance;
 mod limits;

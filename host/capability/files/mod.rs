@@ -18,6 +18,7 @@ pub(crate) use filter::Filter;
 pub(crate) use path::RepoPath;
 pub(crate) use walk::is_version_control;
 
+use super::git::Git;
 use super::secrets::Secrets;
 use super::{Deadline, Result};
 
@@ -39,12 +40,13 @@ pub(crate) struct Tree {
     location: Location,
     /// Sorted. Unset until a walk has run to its end.
     files: OnceLock<Vec<RepoPath>>,
+    git: OnceLock<Result<Git>>,
     warnings: Mutex<BTreeSet<String>>,
 }
 
 impl Tree {
     pub(crate) fn new(location: Location) -> Self {
-        Self { location, files: OnceLock::new(), warnings: Mutex::default() }
+        Self { location, files: OnceLock::new(), git: OnceLock::new(), warnings: Mutex::default() }
     }
 
     pub(crate) fn root(&self) -> &Path {
@@ -53,6 +55,14 @@ impl Tree {
 
     pub(crate) fn secrets(&self) -> Secrets {
         self.location.secrets
+    }
+
+    /// The git repository that holds the root, opened when it is first needed.
+    pub(crate) fn git(&self) -> Result<&Git> {
+        self.git
+            .get_or_init(|| Git::open(self.root(), self.secrets()))
+            .as_ref()
+            .map_err(Clone::clone)
     }
 
     /// Every file, sorted by path.

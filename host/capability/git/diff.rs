@@ -1,0 +1,201 @@
+//! `diff` and `show`: the changed lines between two states of the files.
+
+use gix::ObjectId;
+use gix::bstr::BString;
+use gix::diff::blob::unified_diff::{ConsumeHunk, ContextSize, DiffLineKind, HunkHeader};
+use gix::diff::blob::{Algorithm, InternedInput, UnifiedDiff, diff_with_slider_heuristics};
+
+use super::content::Withheld;
+use super::delta::{Delta, Version};
+use super::reader::Reader;
+use super::{Git, capped, count, failed, parse_options};
+use crate::capability::{Deadline, Error, Result, text};
+use crate::wit::git::{Change, Changes, Comparison, Hunk, Shown};
+
+const INDEX: &str = ":index";
+const WORK_TREE: &str = ":work-tree";
+
+impl Git {
+    pub(crate) fn show(
+        &self,
+        revision: &str,
+        paths: &[String],
+        lines: u32,
+        limit: u32,
+        deadline: &Deadline,
+    ) -> Result<Shown> {
+        let submodule = self.submodule_for(paths, &[revision.to_owned()])?;
+        let reader = Reader::new(submodule.as_ref().unwrap_or(self), deadline, &|_| {})?;
+        let node = reader.node(reader.resolve(revision)?)?;
+        if !reader.touches_root(node.id)? {
+            return Err(Error::denied(format!("{revision} changes nothing in this folder")));
+        }
+        let nothing = |stop| Changes {
+            files: Vec::new(),
+            total_files: 0,
+            hunks_truncated: false,
+            stop: Some(stop),
+        };
+        let changes = if node.is_boundary {
+            nothing(reader.stop("shallow", Some(node.id)))
+        } else {
+            match reader.commit_deltas(&node, &reader.view.resolve_all(paths)?) {
+                Ok(deltas) => reader.changes(reader.pair_renames(deltas)?, lines, limit)?,
+                Err(error) => nothing(reader.stop_for(error, None)?),
+            }
+        };
+        Ok(Shown { commit: reader.commit(node.id)?, changes })
+    }
+
+    pub(crate) fn diff(
+        &self,
+        comparison: &Comparison,
+        lines: u32,
+        limit: u32,
+        deadline: &Deadline,
+    ) -> Result<Changes> {
+        let [from_merge_base] = parse_options(&comparison.options, ["merge-base"])?;
+        let submodule = self.submodule_for(&comparison.paths, &[])?;
+        let reader = Reader::new(submodule.as_ref().unwrap_or(self), deadline, &|_| {})?;
+        let paths = reader.view.resolve_all(&comparison.paths)?;
+        let deltas = match (comparison.old.as_str(), comparison.new.as_str()) {
+            (INDEX, WORK_TREE) => reader.unstaged(&paths, false)?.deltas,
+            (INDEX | WORK_TREE, _) => {
+                return Err(Error::invalid(
+                    "the older side comes first: a revision, `:index`, `:work-tree`",
+                ));
+            }
+            (old, new) => {
+                let is_uncommitted = matches!(new, INDEX | WORK_TREE);
+                let fork_of = from_merge_base.then_some(if is_uncommitted { "HEAD" } else { new });
+                reader.deltas_since(reader.starting_tree(old, fork_of)?, new, &paths)?
+            }
+        };
+        reader.changes(deltas, lines, limit)
+    }
+}
+
+impl Reader<'_> {
+    /// The tree of `old` or, with `fork_of`, of the commit where that revision forked from it.
+    fn starting_tree(&self, old: &str, fork_of: Option<&str>) -> Result<ObjectId> {
+        if old == "HEAD" && fork_of.is_none() {
+            return self.head_tree();
+        }
+        let mut id = self.resolve(old)?;
+        if let Some(new) = fork_of {
+            let base = self.repository.merge_base(id, self.resolve(new)?).ok().flatten();
+            id = base
+                .ok_or_else(|| Error::not_found(format!("{old} and {new} share no commit here")))?
+                .detach();
+        }
+        Ok(self.node(id)?.tree)
+    }
+
+    fn deltas_since(&self, tree: ObjectId, new: &str, paths: &[BString]) -> Result<Vec<Delta>> {
+        match new {
+            INDEX => self.staged(tree, paths),
+            WORK_TREE => self.uncommitted(tree, paths),
+            _ => self.pair_renames(self.tree_deltas(
+                tree,
+                self.node(self.resolve(new)?)?.tree,
+                paths,
+            )?),
+        }
+    }
+
+    fn changes(&self, deltas: Vec<Delta>, lines: u32, limit: u32) -> Result<Changes> {
+        let mut budget = LineBudget { left: capped(lines), is_exceeded: false };
+        let mut files = Vec::new();
+        let mut stop = (deltas.len() > capped(limit)).then(|| self.stop("limit", None));
+        for delta in deltas.iter().take(capped(limit)) {
+            match self.deadline.check().and_then(|()| self.change(delta, &mut budget)) {
+                Ok(change) => files.push(change),
+                Err(error) => {
+                    stop = Some(self.stop_for(error, None)?);
+                    break;
+                }
+            }
+        }
+        Ok(Changes {
+            files,
+            total_files: count(deltas.len()),
+            hunks_truncated: budget.is_exceeded,
+            stop,
+        })
+    }
+
+    fn change(&self, delta: &Delta, budget: &mut LineBudget) -> Result<Change> {
+        let mut change = Change {
+            path: self.view.shown(delta.path()),
+            old_path: delta.renamed_from().map(|path| self.view.shown(path)),
+            kind: delta.kind().to_owned(),
+            added_lines: 0,
+            removed_lines: 0,
+            hunks: Vec::new(),
+            withheld: None,
+        };
+        let content = |side: &Option<Version>| {
+            side.as_ref().map_or(Ok(Ok(String::new())), |it| self.content(it))
+        };
+        match (content(&delta.old)?, content(&delta.new)?) {
+            (Ok(old), Ok(new)) => {
+                let input = InternedInput::new(old.as_str(), new.as_str());
+                let diff = diff_with_slider_heuristics(Algorithm::Myers, &input);
+                change.added_lines = diff.count_additions();
+                change.removed_lines = diff.count_removals();
+                let hunks = Hunks { hunks: Vec::new(), budget };
+                change.hunks = UnifiedDiff::new(&diff, &input, hunks, ContextSize::symmetrical(3))
+                    .consume()
+                    .map_err(failed("cannot compare lines"))?;
+            }
+            (_, Err(withheld @ Withheld::Secret)) | (Err(withheld), _) | (_, Err(withheld)) => {
+                change.withheld = Some(withheld.name().to_owned());
+            }
+        }
+        Ok(change)
+    }
+}
+
+struct LineBudget {
+    left: usize,
+    is_exceeded: bool,
+}
+
+struct Hunks<'a> {
+    hunks: Vec<Hunk>,
+    budget: &'a mut LineBudget,
+}
+
+impl ConsumeHunk for Hunks<'_> {
+    type Out = Vec<Hunk>;
+
+    fn consume_hunk(
+        &mut self,
+        header: HunkHeader,
+        lines: &[(DiffLineKind, &[u8])],
+    ) -> std::io::Result<()> {
+        let kept = lines.len().min(self.budget.left);
+        self.budget.left -= kept;
+        self.budget.is_exceeded |= kept < lines.len();
+        let quote = |(kind, line): &(DiffLineKind, &[u8])| {
+            let line = String::from_utf8_lossy(line);
+            format!(
+                "{}{}",
+                kind.to_prefix(),
+                text::clip_line(line.trim_end_matches(['\r', '\n']), 0)
+            )
+        };
+        if kept > 0 {
+            self.hunks.push(Hunk {
+                old_start: header.before_hunk_start,
+                new_start: header.after_hunk_start,
+                lines: lines[..kept].iter().map(quote).collect(),
+            });
+        }
+        Ok(())
+    }
+
+    fn finish(self) -> Vec<Hunk> {
+        self.hunks
+    }
+}
