@@ -6,6 +6,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use super::commits::Commits;
 use crate::capability::files::{RepoPath, Tree};
 use crate::capability::{Cancel, Deadline, programs, text};
 use crate::disk;
@@ -22,6 +23,7 @@ const MOST_BYTES_QUOTED: usize = 16 << 20;
 pub(super) struct Checker {
     tree: Arc<Tree>,
     cancel: Cancel,
+    pub(super) commits: Commits,
     /// Results come grouped by file, so only the last one is kept.
     last_file: Option<OpenFile>,
     files: HashMap<String, SeenFile>,
@@ -47,7 +49,8 @@ struct SeenFile {
 
 impl Checker {
     pub(super) fn new(tree: Arc<Tree>, cancel: Cancel) -> Self {
-        Self { tree, cancel, last_file: None, files: HashMap::new(), bytes_quoted: 0 }
+        let commits = Commits::new(tree.clone());
+        Self { tree, cancel, commits, last_file: None, files: HashMap::new(), bytes_quoted: 0 }
     }
 
     pub(super) fn check_report(
@@ -118,6 +121,9 @@ impl Checker {
         result.highlights.iter_mut().for_each(|highlight| highlight.text.clear());
         if result.kind.is_empty() {
             result.kind = if result.start_line.is_some() { "code" } else { "file" }.to_owned();
+        }
+        if result.kind == "commit" {
+            self.commits.check(result)?;
         }
         let Some(written) = &result.path else {
             (result.start_line, result.end_line, result.highlights) = (None, None, Vec::new());

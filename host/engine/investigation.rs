@@ -92,9 +92,12 @@ impl<'h> Investigation<'h> {
             self.access.observer.event(Event::PreparingAnswer);
         }
 
-        session.conclusion = unverified::mark(&conclusion.conclusion, &session.results);
+        let results = &session.results;
+        let mut mark =
+            |text: &str| self.checker.commits.mark(&unverified::mark(text, results), results);
+        session.conclusion = mark(&conclusion.conclusion);
         let body = match conclusion.text {
-            Some(text) => unverified::mark(&text, &session.results),
+            Some(text) => mark(&text),
             None => answer::lay_out(&session.results, conclusion.show.unwrap_or(RESULTS_SHOWN)),
         };
         session.answer = format!("{}\n\n{body}", session.conclusion).trim_matches('\n').to_owned();

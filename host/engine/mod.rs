@@ -5,6 +5,7 @@
 
 mod answer;
 mod citations;
+mod commits;
 mod investigation;
 mod tools;
 mod unverified;

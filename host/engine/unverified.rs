@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use crate::session::Citation;
 
-const MARK: &str = " (unverified)";
+pub(super) const MARK: &str = " (unverified)";
 const LONGEST_PATH: usize = 512;
 
 pub(super) fn mark(text: &str, results: &[Citation]) -> String {
