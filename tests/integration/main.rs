@@ -4,6 +4,9 @@ mod cache;
 mod command_line;
 mod dist;
 mod environment;
+#[cfg(unix)]
+mod github;
+mod history;
 mod ordinary_files;
 mod scenarios;
 mod tools;

@@ -17,6 +17,7 @@ impl Planner for Classic {
             "classic",
             "Looks for a file by name, greps if there is none, and reads what it found.",
         )
+        .request("forge")
     }
 
     async fn investigate(investigation: Investigation) -> Conclusion {

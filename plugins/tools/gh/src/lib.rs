@@ -1,0 +1,125 @@
+//! `gh`: the project's pull requests, issues and CI runs on GitHub.
+
+mod ci;
+mod items;
+mod phrases;
+
+use sleuth_heuristics::prose::count;
+use sleuth_sdk::{Citation, Descriptor, Error, Report, Result, Status, Tool, types};
+
+const DEFAULT_LIMIT: u32 = 20;
+
+struct Gh;
+
+#[derive(serde::Deserialize, schemars::JsonSchema)]
+struct Arguments {
+    /// What to ask about. `ci` says whether the latest runs pass and, if not, why.
+    operation: Operation,
+    /// One pull request, issue or run, by its number.
+    number: Option<u64>,
+    /// Which pull requests or issues to list: the open ones, unless this is given.
+    state: Option<State>,
+    /// Only those that the user opened.
+    #[serde(default)]
+    mine: bool,
+    /// Only those assigned to the user.
+    #[serde(default)]
+    assigned: bool,
+    /// How many to list.
+    limit: Option<u32>,
+}
+
+#[derive(serde::Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+enum Operation {
+    PullRequests,
+    Issues,
+    Ci,
+}
+
+#[derive(serde::Deserialize, schemars::JsonSchema, Clone, Copy)]
+#[serde(rename_all = "lowercase")]
+enum State {
+    Open,
+    Closed,
+    Merged,
+    All,
+}
+
+/// What an operation found.
+struct Answer {
+    headline: String,
+    lines: Vec<String>,
+    results: Vec<Citation>,
+    /// False where GitHub's reply leaves the question open.
+    is_evidence: bool,
+}
+
+type Outcome = std::result::Result<Answer, types::Error>;
+
+impl Tool for Gh {
+    type Arguments = Arguments;
+
+    fn descriptor() -> Descriptor {
+        let purpose = "Reads the project's pull requests, issues and CI runs from GitHub, through the user's `gh`.";
+        let descriptor = Descriptor::new("gh", purpose).title("Asking GitHub").role("forge");
+        phrases::all().into_iter().fold(descriptor, Descriptor::phrase)
+    }
+
+    fn run(arguments: Arguments) -> Result<Report> {
+        let kind = match arguments.operation {
+            Operation::PullRequests => Some("pull-request"),
+            Operation::Issues => Some("issue"),
+            Operation::Ci => None,
+        };
+        let outcome = match (kind, arguments.number) {
+            (Some(kind), Some(number)) => items::one(kind, number),
+            (Some(kind), None) => items::many(kind, &arguments),
+            (None, Some(id)) => ci::run(id),
+            (None, None) => ci::latest(),
+        };
+        let answer = outcome.or_else(|error| match error.code.as_str() {
+            "unavailable" | "not-found" => {
+                Ok(Answer::without_evidence(format!("No answer from GitHub: {}.", error.message)))
+            }
+            _ => Err(Error::new(error.message)),
+        })?;
+        Ok(Report::new(count(answer.lines.iter().filter(|line| !line.is_empty()).count(), "line"))
+            .status(if answer.is_evidence { Status::Answered } else { Status::NotFound })
+            .confidence(if answer.is_evidence { 0.95 } else { 0.0 })
+            .evidence(&answer.headline)
+            .headline(answer.headline)
+            .text(answer.lines.join("\n"))
+            .results(answer.results))
+    }
+}
+
+impl Answer {
+    fn new(headline: String) -> Self {
+        Self { headline, lines: Vec::new(), results: Vec::new(), is_evidence: true }
+    }
+
+    fn without_evidence(headline: String) -> Self {
+        Self { is_evidence: false, ..Self::new(headline) }
+    }
+
+    fn paragraph(&mut self, lines: impl IntoIterator<Item = String>) {
+        let mut lines = lines.into_iter().peekable();
+        if !self.lines.is_empty() && lines.peek().is_some() {
+            self.lines.push(String::new());
+        }
+        self.lines.extend(lines);
+    }
+}
+
+/// Someone else's words, set off from ours.
+fn quoted(line: &str) -> String {
+    format!("  │ {line}").trim_end().to_owned()
+}
+
+/// The date of a time in RFC 3339.
+fn day(time: &str) -> &str {
+    time.get(..10).unwrap_or(time)
+}
+
+sleuth_sdk::tool!(Gh);

@@ -1,0 +1,173 @@
+//! Who wrote some code, and why it is as it is: both from the commits that its lines come from.
+
+use std::cmp::Reverse;
+
+use sleuth_heuristics::prose::{count, list};
+use sleuth_sdk::git::{self, Attributions, Commit};
+
+use crate::answer::{Answer, Failure, Outcome, at_most, body, mention, row, stop_sentence};
+use crate::place::Place;
+
+const MOST_LINES: u32 = 50_000;
+const COMMITS_LISTED: usize = 8;
+const COMMITS_QUOTED: usize = 3;
+
+/// A place's lines, counted by where they come from.
+struct Origins {
+    blame: Attributions,
+    /// For each commit of the blame, its lines.
+    lines: Vec<usize>,
+    total: usize,
+}
+
+impl Origins {
+    fn of(place: &mut Place) -> Outcome<Self> {
+        // Whoever re-indented a line neither wrote it nor had a reason for it.
+        let blame = git::blame(
+            &place.path,
+            place.lines,
+            None,
+            &["ignore-whitespace".to_owned()],
+            MOST_LINES,
+        )?;
+        if let (Some(lines), Some(last)) = (&mut place.lines, blame.runs.last()) {
+            lines.end_line = last.span.end_line;
+        }
+        let mut origins = Self { lines: vec![0; blame.commits.len()], total: 0, blame };
+        for run in &origins.blame.runs {
+            origins.total += length(run);
+            if let Some(commit) = run.commit {
+                origins.lines[commit as usize] += length(run);
+            }
+        }
+        if origins.blame.commits.is_empty() {
+            return Err(Failure::NotFound(match &origins.blame.stop {
+                Some(stop) => format!(
+                    "The lines of {} are older than the history that can be read. {}",
+                    place.path,
+                    stop_sentence(stop)
+                ),
+                None if origins.total == 0 => format!("{} is empty.", place.path),
+                None => format!("Those lines of {} have not been committed yet.", place.path),
+            }));
+        }
+        Ok(origins)
+    }
+
+    /// The commits with the most lines first, and of those the newest.
+    fn ranked(&self) -> Vec<(&Commit, usize)> {
+        let mut ranked: Vec<_> =
+            self.blame.commits.iter().zip(self.lines.iter().copied()).collect();
+        ranked.sort_by_key(|(_, lines)| Reverse(*lines));
+        ranked
+    }
+
+    fn share(&self, lines: usize) -> String {
+        match lines {
+            _ if self.total == 1 => "the line".to_owned(),
+            _ if lines == self.total => format!("all {lines} lines"),
+            _ => format!("{lines} of the {} lines", self.total),
+        }
+    }
+
+    fn finish(&self, mut answer: Answer, place: &Place) -> Answer {
+        let with_origin = |origin: &str| {
+            self.blame.runs.iter().filter(|run| run.origin == origin).map(length).sum::<usize>()
+        };
+        for (lines, what) in [
+            (with_origin("uncommitted"), "Not yet committed"),
+            (with_origin("unknown"), "Of unknown origin"),
+        ] {
+            if lines > 0 {
+                answer.say(format!("{what}: {}.", count(lines, "line")));
+            }
+        }
+        answer.note_stop(self.blame.stop.as_ref());
+        answer.cite(place.citation());
+        answer.summary = Some(crate::answer::commits_found(self.blame.commits.len()));
+        answer
+    }
+}
+
+fn length(run: &git::Attribution) -> usize {
+    (run.span.end_line - run.span.start_line + 1) as usize
+}
+
+pub fn who(mut place: Place) -> Outcome<Answer> {
+    let origins = Origins::of(&mut place)?;
+    let ranked = origins.ranked();
+    let mut authors: Vec<(&str, usize)> = Vec::new();
+    for (commit, lines) in &ranked {
+        match authors.iter_mut().find(|(name, _)| *name == commit.author.name) {
+            Some((_, sum)) => *sum += lines,
+            None => authors.push((&commit.author.name, *lines)),
+        }
+    }
+    authors.sort_by_key(|(_, lines)| Reverse(*lines));
+    let mut others: Vec<_> =
+        authors[1..].iter().take(3).map(|(name, lines)| format!("{name} {lines}")).collect();
+    others.extend(
+        (authors.len() > 4).then(|| format!("{} the rest", count(authors.len() - 4, "other"))),
+    );
+    let others =
+        if others.is_empty() { String::new() } else { format!("; {}", list(others, "and")) };
+    let mut answer = Answer::new(format!(
+        "{} wrote {} of {}{others}.",
+        authors[0].0,
+        origins.share(authors[0].1),
+        place.label()
+    ));
+    ranked.iter().take(COMMITS_LISTED).for_each(|(commit, _)| answer.cite_commit(commit));
+    let rows = ranked
+        .iter()
+        .map(|(commit, lines)| format!("{}  ({})", row(commit), count(*lines, "line")));
+    answer.paragraph(at_most(COMMITS_LISTED, rows.collect(), "commit"));
+    Ok(origins.finish(answer, &place))
+}
+
+pub fn why(mut place: Place) -> Outcome<Answer> {
+    let origins = Origins::of(&mut place)?;
+    let ranked = origins.ranked();
+    let ((main, lines), newest) = (ranked[0], &origins.blame.commits[0]);
+    let mut answer = Answer::new(
+        format!("{} has {} from {}.", place.label(), origins.share(lines), mention(main))
+            .replace("has the line from", "comes from"),
+    );
+    answer.cite_commit(main);
+    answer.paragraph(if main.body.is_empty() {
+        vec!["Its message says no more than that.".to_owned()]
+    } else {
+        body(main)
+    });
+    // A small late change is often the very oddity that prompted the question.
+    let mut others = ranked[1..].to_vec();
+    others.sort_by_key(|(commit, _)| commit.id != newest.id);
+    for (commit, lines) in others.iter().take(COMMITS_QUOTED - 1) {
+        let latest = if commit.id == newest.id { ", the latest change" } else { "" };
+        answer.quote_commit(commit, &format!("  ({}{latest})", count(*lines, "line")));
+    }
+    if ranked.len() > COMMITS_QUOTED {
+        answer.say(format!(
+            "The other lines come from {}.",
+            count(ranked.len() - COMMITS_QUOTED, "more commit")
+        ));
+    }
+    answer.confidence = 0.85;
+    Ok(origins.finish(answer, &place))
+}
+
+/// The newest commit that any of the lines come from.
+pub fn latest(mut place: Place) -> Outcome<Answer> {
+    let origins = Origins::of(&mut place)?;
+    let newest = &origins.blame.commits[0];
+    let mut answer =
+        Answer::new(format!("{} was last changed in {}.", place.label(), mention(newest)));
+    origins.blame.commits.iter().take(COMMITS_LISTED).for_each(|commit| answer.cite_commit(commit));
+    answer.paragraph(body(newest));
+    let earlier =
+        at_most(COMMITS_LISTED - 1, origins.blame.commits[1..].iter().map(row).collect(), "commit");
+    if !earlier.is_empty() {
+        answer.paragraph(["Its other lines come from:".to_owned()].into_iter().chain(earlier));
+    }
+    Ok(origins.finish(answer, &place))
+}
