@@ -1,5 +1,6 @@
 //! `cargo xtask bench`: sleuth's wall time as a ratio to a peer's, in one run.
 
+mod history;
 mod search;
 mod timing;
 
@@ -20,6 +21,9 @@ pub struct Args {
     /// Flask's source distribution
     #[arg(long, value_name = "DIR")]
     flask: Option<PathBuf>,
+    /// Generate a history of 20,000 commits, and compare with git on it
+    #[arg(long)]
+    history: bool,
     /// The ripgrep to compare with
     #[arg(long, value_name = "PROGRAM", default_value = "rg")]
     ripgrep: PathBuf,
@@ -44,5 +48,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         }
     };
     let bench = timing::Bench::start(sleuth, args.runs)?;
+    if args.history {
+        history::run(&bench)?;
+    }
     search::run(&bench, &args)
 }
