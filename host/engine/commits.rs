@@ -32,7 +32,7 @@ impl Commits {
     }
 
     /// Marks each word that reads as a commit id but is none. Quotations, which follow `│`, and
-    /// words that the cited code holds are no claims about history.
+    /// words that the results hold are no claims about history.
     pub(super) fn mark(&mut self, text: &str, results: &[Citation]) -> String {
         let cited = results.iter().filter(|result| result.kind == "commit");
         let mut cited: Vec<_> =
@@ -43,12 +43,7 @@ impl Commits {
                 .get(cited.partition_point(|known| *known < id))
                 .is_some_and(|known| known.starts_with(id))
         };
-        let is_quoted = |id: &str| {
-            results
-                .iter()
-                .filter_map(|result| result.snippet.as_ref())
-                .any(|text| text.contains(id))
-        };
+        let is_quoted = |word: &str| results.iter().any(|result| holds(result, word));
         let (mut marked, mut lookups) = (String::with_capacity(text.len()), 0);
         for line in text.split_inclusive('\n') {
             let (claims, quotation) = line.split_at(line.find('│').unwrap_or(line.len()));
@@ -79,6 +74,15 @@ impl Commits {
         let look_up = || self.tree.git().is_ok_and(|git| git.has_commit(id));
         id.len() <= 64 && *self.exists.entry(id.to_owned()).or_insert_with(look_up)
     }
+}
+
+/// Whether `word` stands in a result's code, or within a longer text of its own, such as a name.
+fn holds(result: &Citation, word: &str) -> bool {
+    let texts = result.data.values().filter_map(Value::as_str);
+    let mut texts = texts
+        .filter(|text| text.contains(|letter: char| !letter.is_ascii_hexdigit()))
+        .chain(result.snippet.as_deref());
+    texts.any(|text| text.contains(word))
 }
 
 /// Numbers, words such as `defaced`, and digests such as MD5's are ids only when called commits.
@@ -127,10 +131,13 @@ mod tests {
     #[test]
     fn only_invented_ids_are_marked() {
         let (_sample, mut commits, id) = repository();
-        let results =
-            [Citation { snippet: Some("MAGIC = 0a1b2c3d".into()), ..Citation::default() }];
+        let results = [Citation {
+            snippet: Some("MAGIC = 0a1b2c3d".into()),
+            data: [("author".to_owned(), "Bot 7e57ab1e".into())].into_iter().collect(),
+            ..Citation::default()
+        }];
         let untouched = format!(
-            "commit {} ({id}) defaced 20260728, 0a1b2c3d, a/abc1234\n  │ abc1234\n",
+            "commit {} ({id}) defaced 20260728, 0a1b2c3d, Bot 7e57ab1e, a/abc1234\n  │ abc1234\n",
             &id[..7]
         );
         assert_eq!(commits.mark(&untouched, &results), untouched);

@@ -237,7 +237,7 @@ fn who_and_why() {
     ];
     assert_answers(
         &workspace,
-        &["why is retry_delay like this", "why was the retry_delay function written this way?"],
+        &["why is retry_delay like this", "why is the retry delay written this way?"],
         &reasons,
     );
     assert_answers(&workspace, &["when was retry_delay last changed"], &["last changed in #3"]);

@@ -2,7 +2,7 @@
 
 use sleuth_heuristics::prose::count;
 use sleuth_sdk::git::{Commit, Moment, Stop};
-use sleuth_sdk::{Citation, Report, Status, Value, json, types};
+use sleuth_sdk::{Citation, Report, Status, Value, types};
 
 const BODY_LINES: usize = 14;
 
@@ -72,19 +72,7 @@ impl Answer {
     }
 
     pub fn cite_commit(&mut self, commit: &Commit) {
-        if self.results.iter().any(|known| known.data.get("id").is_some_and(|id| *id == *commit.id))
-        {
-            return;
-        }
-        let data = json!({
-            "id": commit.id,
-            "author": commit.author.name,
-            "email": commit.author.email,
-            "date": commit.authored.text,
-            "subject": commit.subject,
-            "body": commit.body,
-        });
-        self.cite(result("commit", data));
+        self.cite(commit_result(commit));
     }
 
     /// Cites a commit, and gives its line followed by the body of its message.
@@ -121,6 +109,16 @@ impl Answer {
             .results(self.results);
         self.warnings.into_iter().fold(report, Report::warning)
     }
+}
+
+pub fn commit_result(commit: &Commit) -> Citation {
+    Citation::new("commit")
+        .data("id", &*commit.id)
+        .data("author", &*commit.author.name)
+        .data("email", &*commit.author.email)
+        .data("date", &*commit.authored.text)
+        .data("subject", &*commit.subject)
+        .data("body", &*commit.body)
 }
 
 /// A result with no place, whose `data` is the given object.

@@ -2,9 +2,9 @@
 
 use sleuth_heuristics::prose::count;
 use sleuth_sdk::git::{self, Change, Changes, Comparison};
-use sleuth_sdk::json;
+use sleuth_sdk::{Value, json};
 
-use crate::answer::{Answer, Outcome, body, first_of, mention, result};
+use crate::answer::{Answer, Outcome, body, commit_result, first_of, mention, result};
 use crate::names;
 use crate::scope::Scope;
 
@@ -37,7 +37,8 @@ pub fn commit(headline: String, id: &str, with_lines: bool) -> Outcome<Answer> {
         if with_lines { (LINES_SHOWN, MOST_FILES) } else { (0, FILES_SHOWN as u32) };
     let shown = git::show(id, &[], lines, files)?;
     let mut answer = Answer::new(headline);
-    answer.cite_commit(&shown.commit);
+    let files: Value = shown.changes.files.iter().take(FILES_SHOWN).map(data).collect();
+    answer.cite(commit_result(&shown.commit).data("files", files));
     answer.paragraph(body(&shown.commit));
     describe(&mut answer, &shown.changes, with_lines);
     if !with_lines {
@@ -103,6 +104,12 @@ pub fn diff(scope: &Scope, work: Work) -> Outcome<Answer> {
             answer.paragraph(["Untracked, so not compared:".to_owned()].into_iter().chain(rows));
         }
     }
+    // A file may be gone by now, so it is named in `data` and not cited as a place.
+    changes
+        .files
+        .iter()
+        .take(FILES_SHOWN)
+        .for_each(|file| answer.cite(result("change", data(file))));
     answer.summary = Some(format!("{files} changed"));
     Ok(answer)
 }
@@ -111,18 +118,6 @@ fn describe(answer: &mut Answer, changes: &Changes, with_lines: bool) {
     let rows =
         changes.files.iter().map(|file| format!("  {}  {}", name(file), extent(file))).collect();
     answer.paragraph(first_of(changes.total_files as usize, FILES_SHOWN, rows, "file"));
-    for file in changes.files.iter().take(FILES_SHOWN) {
-        let data = json!({
-            "path": file.path,
-            "old_path": file.old_path,
-            "change": file.kind,
-            "added_lines": file.added_lines,
-            "removed_lines": file.removed_lines,
-            "withheld": file.withheld,
-        });
-        // The file may be gone by now, so it is named in `data` and not cited as a place.
-        answer.cite(result("change", data));
-    }
     for file in changes.files.iter().filter(|file| !file.hunks.is_empty()) {
         let hunks = file.hunks.iter().flat_map(|hunk| {
             let lines = hunk.lines.iter().map(|line| format!("  │ {line}").trim_end().to_owned());
@@ -151,4 +146,15 @@ fn extent(file: &Change) -> String {
         }
         Some(reason) => format!("{}, {}", file.kind, reason.replace('-', " ")),
     }
+}
+
+fn data(file: &Change) -> Value {
+    json!({
+        "path": file.path,
+        "old_path": file.old_path,
+        "change": file.kind,
+        "added_lines": file.added_lines,
+        "removed_lines": file.removed_lines,
+        "withheld": file.withheld,
+    })
 }

@@ -5,7 +5,8 @@ use sleuth_sdk::git::{self, Contributor, Totals};
 use sleuth_sdk::{Citation, json};
 
 use crate::answer::{
-    Answer, Failure, Outcome, commits_found, day, first_of, mention, result, row, stop_sentence,
+    Answer, Failure, Outcome, commit_result, commits_found, day, first_of, mention, result, row,
+    stop_sentence,
 };
 use crate::scope::Scope;
 use crate::{changes, names};
@@ -82,6 +83,7 @@ fn none(scope: &Scope, stop: Option<&git::Stop>) -> Outcome<Answer> {
     };
     let mut answer = Answer::new(format!("There are no commits{}.", scope.description));
     answer.note_doubts(&scope.doubts);
+    answer.cite(commit_result(&latest).kind("latest-commit"));
     answer.say(format!("The last commit is {}.", mention(&latest)));
     answer.note_stop(stop);
     Ok(answer)
@@ -134,6 +136,7 @@ pub fn how_many(scope: &Scope) -> Outcome<Answer> {
         scope.description,
         by_whom(scope, &totals)
     ));
+    totals.contributors.iter().take(3).for_each(|it| answer.cite(author_result(it)));
     answer.note_doubts(&scope.doubts);
     answer.note_stop(totals.stop.as_ref());
     answer.summary = Some(commits_found(totals.commits as usize));
@@ -182,8 +185,7 @@ pub fn contributors(mut scope: Scope) -> Outcome<Answer> {
             day(&it.first),
             day(&it.last)
         ));
-        let data = json!({"name": it.person.name, "email": it.person.email, "commits": it.commits, "last": it.last.text});
-        answer.cite(result("author", data));
+        answer.cite(author_result(it));
     }
     answer.paragraph(first_of(totals.total_contributors as usize, ENTRIES_SHOWN, rows, "author"));
     answer.confidence = 0.9;
@@ -222,6 +224,11 @@ pub fn churn(scope: &Scope) -> Outcome<Answer> {
     answer.note_stop(totals.stop.as_ref());
     answer.summary = Some(commits_found(totals.commits as usize));
     Ok(answer)
+}
+
+fn author_result(it: &Contributor) -> Citation {
+    let data = json!({"name": it.person.name, "email": it.person.email, "commits": it.commits, "last": it.last.text});
+    result("author", data)
 }
 
 fn totals(scope: &Scope, by_file: bool, depth: u32) -> Outcome<Totals> {
