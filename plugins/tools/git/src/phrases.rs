@@ -69,6 +69,7 @@ const DIRECT: &[Entry] = &[
     ("log", HISTORY, &[
         "(what|which files|what files|anything) [has|have|was|were|is|got|has anything] [been] <changed> {scope}",
         "(has|did) anything (changed|change|happen|happened) {scope}",
+        "what [has] changed in {scope} [recently|lately]",
         "what is new",
         "<show> [the|all] (recent|latest|last few|newest) (commits|changes|history|activity|work) {scope?}",
         "<show> [the] (last|latest|past|most recent|recent) {limit} (commits|changes) {scope?}",
@@ -141,7 +142,7 @@ const DIRECT: &[Entry] = &[
         "who (contributes|contributed|has contributed|commits|committed|has committed|made the most commits) [the most|most] {scope?}",
         "who (knows|understands) [the most|most] [about] {scope} [best|the best|well|most|the most]",
         "who (works|worked|has worked|has been working|is working) [the most|most] on {scope} [most|the most]",
-        "who (is the expert|is an expert|are the experts|maintains|changed|modified|touched|edited|has changed|has touched) {scope}",
+        "who (is the expert on|is an expert on|are the experts on|maintains|changed|modified|touched|edited|has changed|has touched) {scope}",
         "who (should|can|do) i (ask|talk to) about {scope}",
         "who (wrote|made|built) (this|the) (repo|repository|project|codebase)",
     ]),
@@ -195,6 +196,7 @@ const DIRECT_THEN_LOCATED: &[Entry] = &[
 ];
 
 /// For code that is named where a path or a date could stand, once the direct reading has failed.
+/// To come second, each must spell out no more words than its direct counterpart.
 #[rustfmt::skip]
 const LOCATED: &[Entry] = &[
     ("contributors", AUTHORS, &[
