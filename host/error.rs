@@ -20,6 +20,11 @@ impl Error {
         Self { message: message.to_string(), hint: None }
     }
 
+    /// Puts what failed in front of the cause.
+    pub(crate) fn about(self, subject: impl Display) -> Self {
+        Self { message: format!("{subject}: {}", self.message), ..self }
+    }
+
     pub(crate) fn with_hint(self, hint: impl Display) -> Self {
         Self { hint: Some(hint.to_string()), ..self }
     }

@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 use crate::capability::files::{Location, Tree};
 use crate::capability::secrets::Secrets;
 use crate::engine::Investigation;
-use crate::sandbox::{Access, Catalog, Runtime};
+use crate::sandbox::{Access, Catalog, Limits, Manifest, Plugin, Runtime, Source};
 use crate::session::{Earlier, PluginKind};
 use crate::{Cancel, Error, InvestigationSession, Observer};
 
@@ -124,6 +124,7 @@ pub struct Host {
     pub(crate) location: Location,
     pub(crate) catalog: Catalog,
     pub(crate) runtime: Runtime,
+    pub(crate) default_planner: String,
 }
 
 impl Host {
@@ -144,7 +145,24 @@ impl Host {
             },
             catalog: Catalog::built_in(),
             runtime: Runtime::new(options.cache_folder.as_deref())?,
+            default_planner: DEFAULT_PLANNER.to_owned(),
         })
+    }
+
+    /// Adds a tool or a planner, given as a wasm component, and returns its name.
+    ///
+    /// `grants` names the capabilities that it may use, such as `files`; for any others that it
+    /// needs, [`Observer::grant`] is asked. It is compiled in this process, with no limit on the
+    /// time that takes. A plugin that imports WASI must not be run from an async task.
+    pub fn add_plugin(&mut self, component: &[u8], grants: &[&str]) -> Result<String, Error> {
+        let unusable = |error: Error| error.about("the component is not a usable plugin");
+        let manifest =
+            Manifest::of(component, &self.runtime, Limits::default()).map_err(unusable)?;
+        let name = manifest.descriptor.name.clone();
+        let grants = grants.iter().map(|&grant| grant.to_owned()).collect();
+        let plugin = Plugin::new(manifest, Source::Loaded(component.to_vec()), grants);
+        self.catalog.add(plugin, false).map_err(unusable)?;
+        Ok(name)
     }
 
     /// Turns to another repository, keeping the plugins that are loaded.
@@ -166,7 +184,7 @@ impl Host {
                 let question = checked_question(&question)?;
                 let planner = self.catalog.get(
                     PluginKind::Planner,
-                    request.planner.as_deref().unwrap_or(DEFAULT_PLANNER),
+                    request.planner.as_deref().unwrap_or(&self.default_planner),
                 )?;
                 Ok(begin(question).run(planner, request.earlier))
             }

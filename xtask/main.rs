@@ -16,9 +16,9 @@ use clap::Parser;
 enum Task {
     Plugins(plugins::Args),
     Bench(bench::Args),
-    /// Run sleuth itself, which saves the other tasks from building it too
+    /// Run `sleuth plugin`, which saves the other tasks from building sleuth too
     #[command(hide = true)]
-    Sleuth {
+    Plugin {
         #[arg(allow_hyphen_values = true)]
         arguments: Vec<OsString>,
     },
@@ -28,8 +28,9 @@ fn main() -> anyhow::Result<ExitCode> {
     match Task::parse() {
         Task::Plugins(args) => plugins::run(args)?,
         Task::Bench(args) => bench::run(args)?,
-        Task::Sleuth { arguments } => {
-            return Ok(sleuth::run_command_line([vec!["sleuth".into()], arguments].concat()));
+        Task::Plugin { arguments } => {
+            let command = ["sleuth", "plugin"].map(OsString::from);
+            return Ok(sleuth::run_command_line(command.into_iter().chain(arguments)));
         }
     }
     Ok(ExitCode::SUCCESS)

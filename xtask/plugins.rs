@@ -45,9 +45,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             .join(format!("{TARGET}/plugin/sleuth_{}.wasm", built_in.stem.replace('-', "_")));
         // The manifest spares the host from compiling a plugin just to learn what it is for.
         let manifest = output(
-            Command::new(env::current_exe()?)
-                .args(["sleuth", "plugin", "check", "--json"])
-                .arg(&built),
+            Command::new(env::current_exe()?).args(["plugin", "check", "--json"]).arg(&built),
         )?;
         let mut manifest: serde_json::Value = serde_json::from_str(&manifest)?;
         manifest["sources"] = built_in.digest.into();

@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use anyhow::Context as _;
 use etcetera::BaseStrategy;
 use etcetera::base_strategy::Xdg;
 use signal_hook::consts::SIGINT;
 
 use super::Exit;
+use super::config::Config;
 use super::terminal::{self, Timeline};
-use crate::sandbox::{Limits, Manifest, Plugin, Source};
+use crate::facade::DEFAULT_PLANNER;
 use crate::{Cancel, Host, InvestigationSession, Options, Request};
 
 #[derive(clap::Args)]
@@ -24,15 +24,18 @@ pub(super) struct GlobalOptions {
     /// Print JSON
     #[arg(long, global = true)]
     pub(super) json: bool,
-    /// The planner to use [default: adaptive]
+    /// The planner to use [default: the config file's, else adaptive]
     #[arg(long, value_name = "NAME", global = true)]
     pub(super) planner: Vec<String>,
     /// Load this plugin for one run
     #[arg(long = "plugin", value_name = "FILE", global = true)]
     pub(super) plugins: Vec<PathBuf>,
-    /// Grant these capabilities without being asked
+    /// Grant these capabilities, without being asked, to the plugins named on this command line
     #[arg(long, value_name = "LIST", value_delimiter = ',', global = true)]
     pub(super) allow: Vec<String>,
+    /// Let a plugin take the name and place of a built-in
+    #[arg(long, global = true)]
+    pub(super) replace_built_in: bool,
     /// Show each step's reason and each tool's raw report; with --json, include `steps`
     #[arg(short, long, global = true)]
     pub(super) verbose: bool,
@@ -46,15 +49,27 @@ pub(super) struct GlobalOptions {
 
 pub(super) struct Context {
     pub(super) options: GlobalOptions,
+    pub(super) config: Config,
     /// `None` for a user with no home.
-    folders: Option<Xdg>,
+    pub(super) folders: Option<Xdg>,
     current_folder: Option<PathBuf>,
 }
 
 impl Context {
     pub(super) fn new(options: GlobalOptions) -> anyhow::Result<Self> {
         let current_folder = std::env::current_dir().and_then(|folder| folder.canonicalize()).ok();
-        Ok(Self { options, folders: Xdg::new().ok(), current_folder })
+        let folders = Xdg::new().ok();
+        let config = match &folders {
+            Some(folders) => Config::read(&folders.config_dir().join("sleuth/config.toml"))?,
+            None => Config::default(),
+        };
+        Ok(Self { options, config, folders, current_folder })
+    }
+
+    /// The planner that `--planner` names, else the config file. A host from here defaults to it.
+    pub(super) fn planner(&self) -> &str {
+        let chosen = self.options.planner.last().or(self.config.planner.as_ref());
+        chosen.map_or(DEFAULT_PLANNER, String::as_str)
     }
 
     pub(super) fn root(&self) -> PathBuf {
@@ -79,18 +94,7 @@ impl Context {
             options = options.threads(threads);
         }
         let mut host = Host::open(options)?;
-        for file in &self.options.plugins {
-            let bytes =
-                std::fs::read(file).with_context(|| format!("cannot read {}", file.display()))?;
-            let manifest = Manifest::of(&bytes, &host.runtime)?;
-            let grants = self.options.allow.iter().cloned().collect();
-            host.catalog.add(Plugin {
-                manifest,
-                source: Source::Loaded(bytes),
-                grants,
-                limits: Limits::default(),
-            });
-        }
+        self.add_plugins(&mut host)?;
         Ok(host)
     }
 

@@ -1,7 +1,9 @@
 //! The command line. Only this module and those below it print, or read the user's settings.
 
 mod commands;
+mod config;
 mod context;
+mod plugins;
 mod terminal;
 
 use std::ffi::OsString;

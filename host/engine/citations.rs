@@ -68,7 +68,12 @@ impl Checker {
         warnings: &mut Vec<String>,
     ) -> Vec<Citation> {
         let mut results = self.check(results, false, warnings);
+        // A short conclusion can cite one long snippet thousands of times.
+        let mut bytes_quoted = 0;
         for result in &mut results {
+            if bytes_quoted >= MOST_BYTES_QUOTED {
+                break;
+            }
             let Some(seen) = result.path.as_ref().and_then(|path| self.files.get(path)) else {
                 continue;
             };
@@ -82,7 +87,9 @@ impl Checker {
                     .get(&(highlight.line, highlight.column))
                     .cloned()
                     .unwrap_or_default();
+                bytes_quoted += highlight.text.len();
             }
+            bytes_quoted += result.snippet.as_ref().map_or(0, String::len);
         }
         results
     }

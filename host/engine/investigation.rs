@@ -6,7 +6,7 @@ use std::time::Instant;
 use super::citations::Checker;
 use super::{answer, unverified};
 use crate::capability::Cancel;
-use crate::sandbox::{Access, Catalog, Runtime};
+use crate::sandbox::{Access, Catalog, Runtime, Size};
 use crate::session::{
     Conclusion, Event, FORMAT_VERSION, InvestigationSession, Outcome, SymbolFound, ToolTotal,
 };
@@ -23,6 +23,8 @@ pub(crate) struct Investigation<'h> {
     pub(super) session: InvestigationSession,
     pub(super) checker: Checker,
     pub(super) totals: Vec<ToolTotal>,
+    /// Of the steps and reports that the session keeps.
+    pub(super) record_size: Size,
     started: Instant,
 }
 
@@ -45,6 +47,7 @@ impl<'h> Investigation<'h> {
             started_at: format!("{now:.3}"),
             root: access.tree.root().to_string_lossy().into_owned(),
             goal,
+            warnings: catalog.warnings.clone(),
             ..InvestigationSession::default()
         };
         let checker = Checker::new(access.tree.clone(), cancel.clone());
@@ -56,6 +59,7 @@ impl<'h> Investigation<'h> {
             session,
             checker,
             totals: Vec::new(),
+            record_size: Size::default(),
             started: Instant::now(),
         }
     }

@@ -15,14 +15,12 @@ use serde_json::{Map, Value, json};
 pub(crate) use investigation::Investigation;
 
 use crate::Error;
-use crate::sandbox::Plugin;
+use crate::sandbox::{Limits, Plugin};
 use crate::session::{
     Call, Conclusion, Earlier, Exchange, Input, InvestigationSession, Outcome, PluginKind, Status,
     Step,
 };
 
-const MOST_STEPS: usize = 32;
-const MOST_TOOL_CALLS: usize = 64;
 const MOST_OPTIONS: usize = 9;
 
 /// Why an investigation ended without a conclusion.
@@ -87,7 +85,9 @@ impl Investigation<'_> {
         let mut instance =
             self.runtime.instantiate(planner, None, &self.cancel).map_err(Stop::Failed)?;
         let mut input = self.start(earlier);
-        for _ in 0..MOST_STEPS {
+        let Limits { steps: most_steps, tool_calls: most_calls, .. } = planner.limits;
+        for _ in 0..most_steps {
+            let mut room = Ok(());
             let mut exchange = Exchange { input: json!(input), step: Value::Null };
             let step = instance.call(&exchange.input.to_string()).and_then(|step| {
                 let invalid = |error| {
@@ -96,15 +96,17 @@ impl Investigation<'_> {
                         planner.name()
                     ))
                 };
+                room = self.record_size.add(&step, &planner.limits);
                 exchange.step = serde_json::from_str(&step).map_err(invalid)?;
-                serde_json::from_value(exchange.step.clone()).map_err(invalid)
+                serde::Deserialize::deserialize(&exchange.step).map_err(invalid)
             });
             self.session.steps.push(exchange);
             input = match step.map_err(Stop::Failed)? {
                 Step::Conclude(conclusion) => return Ok(conclusion),
+                _ if let Err(limit) = room => return Err(Stop::BudgetSpent(limit)),
                 Step::Call { reason, calls } => {
-                    if self.session.tools_used.len() + calls.len() > MOST_TOOL_CALLS {
-                        return Err(Stop::BudgetSpent(format!("{MOST_TOOL_CALLS} tool calls")));
+                    if self.session.tools_used.len() + calls.len() > most_calls {
+                        return Err(Stop::BudgetSpent(format!("{most_calls} tool calls")));
                     }
                     self.record_reason(&reason);
                     let reports = calls.iter().map(|call| self.call_tool(call, Some(planner)));
@@ -121,7 +123,7 @@ impl Investigation<'_> {
                 return Err(Stop::Cancelled);
             }
         }
-        Err(Stop::BudgetSpent(format!("{MOST_STEPS} steps")))
+        Err(Stop::BudgetSpent(format!("{most_steps} steps")))
     }
 
     fn start(&self, earlier: Vec<Earlier>) -> Input {
@@ -140,19 +142,26 @@ impl Investigation<'_> {
         }
     }
 
-    /// Notes that a plugin is about to run, provided that it has its grants.
+    /// Notes that a plugin is about to run, provided that it has its grants or is given them.
     fn admit(&mut self, plugin: &Plugin) -> Result<(), Stop> {
         self.session.plugin_digests.insert(
             format!("{}/{}", plugin.manifest.kind.noun(), plugin.name()),
             plugin.manifest.digest.clone(),
         );
-        match plugin.manifest.capabilities.difference(&plugin.grants).next() {
-            None => Ok(()),
-            Some(name) => Err(Stop::Rejected(Error::new(format!(
-                "`{}` needs `{name}`, which it was not granted",
-                plugin.name()
-            )))),
+        let missing = plugin.missing_grants();
+        if missing.is_empty() {
+            return Ok(());
         }
+        if self.access.observer.grant(plugin.name(), &missing) {
+            plugin.approve();
+            return Ok(());
+        }
+        let (label, names) = (plugin.manifest.label(), missing.join("`, `"));
+        let wanted = Vec::from_iter(plugin.manifest.capabilities.iter().cloned()).join(",");
+        Err(Stop::Rejected(
+            Error::new(format!("{label} needs `{names}`, which it was not granted"))
+                .with_hint(format!("if you trust it, load or install it with `--allow {wanted}`")),
+        ))
     }
 
     fn finish(mut self, ending: Result<Conclusion, Stop>) -> InvestigationSession {

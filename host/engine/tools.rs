@@ -4,13 +4,12 @@ use serde_json::json;
 
 use super::{Investigation, Stop};
 use crate::Error;
-use crate::sandbox::Plugin;
+use crate::sandbox::{Grant, Plugin};
 use crate::session::{Call, Event, PluginKind, Report, Status, ToolTotal, ToolUse};
 
-/// The capabilities that reach beyond the machine. A planner needs the same grant to call a tool
-/// that holds one.
-const LEAVING_THE_MACHINE: &[&str] = &["forge"];
 const LONGEST_SUMMARY: usize = 300;
+/// Of one report, so that a flood cannot crowd out the host's own warnings.
+const MOST_WARNINGS: usize = 20;
 
 impl Investigation<'_> {
     pub(super) fn call_tool(
@@ -76,9 +75,10 @@ impl Investigation<'_> {
         call: &Call,
         planner: Option<&Plugin>,
     ) -> Result<Report, Error> {
+        // A planner must not get off the machine by way of a tool.
         if let Some(planner) = planner
             && let Some(name) =
-                LEAVING_THE_MACHINE.iter().find(|name| tool.holds(name) && !planner.holds(name))
+                Grant::leaving_the_machine().find(|name| tool.holds(name) && !planner.holds(name))
         {
             return Err(Error::new(format!(
                 "planner `{}` was not granted `{name}`, which this tool uses",
@@ -89,6 +89,9 @@ impl Investigation<'_> {
             self.runtime.instantiate(tool, Some(self.access.clone()), &self.cancel)?;
         let output = instance.call(&json!(call.arguments).to_string())?;
         self.session.files_examined.extend_from_slice(instance.files_read());
+        self.record_size.add(&output, &tool.limits).map_err(|limit| {
+            Error::new(format!("its report went past the investigation's limit of {limit}"))
+        })?;
         let mut report: Report = serde_json::from_str(&output).map_err(|error| {
             Error::new(format!(
                 "tool `{}` returned a report that is not valid: {error}",
@@ -104,6 +107,9 @@ impl Investigation<'_> {
 
         let cited = report.results.len();
         report.results = self.checker.check_report(report.results, tool, &mut report.warnings);
+        if let more @ 1.. = report.warnings.len().saturating_sub(MOST_WARNINGS) {
+            report.warnings.splice(MOST_WARNINGS.., [format!("and {more} more warnings")]);
+        }
         let has_content = !report.results.is_empty() || (cited == 0 && report.text.is_some());
         report.status = Some(match report.status {
             None if has_content => Status::Answered,

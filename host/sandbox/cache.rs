@@ -46,6 +46,10 @@ impl CompileCache {
         }
     }
 
+    pub(super) fn remove(&self, digest: &str) {
+        let _ = std::fs::remove_file(self.entry(digest));
+    }
+
     fn entry(&self, digest: &str) -> PathBuf {
         let mut engine = DefaultHasher::new();
         self.engine.precompile_compatibility_hash().hash(&mut engine);

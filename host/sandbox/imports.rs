@@ -1,18 +1,20 @@
 //! The host's side of each WIT interface: thin glue to `capability`.
 
-use std::collections::VecDeque;
+use std::cell::Cell;
 use std::sync::Arc;
+use std::time::Duration;
 
 use wasmtime::bail;
 
-use super::limits::{Limits, Usage};
+use super::limits::{Limits, Usage, went_past};
+use super::log::Log;
+use super::wasi::Wasi;
 use crate::capability::files::Tree;
-use crate::capability::{self, Deadline, Error, Result, text};
+use crate::capability::{self, Cancel, Deadline, Error, Result, text};
 use crate::session::{Event, Observer};
 use crate::wit::types::{Scope, Span};
 use crate::wit::{files, log, programs, search, syntax, types, ui};
 
-const LOG_LINES_KEPT: usize = 20;
 const MOST_NOTES: usize = 20;
 const MOST_FILES_READ_KEPT: usize = 20;
 
@@ -28,8 +30,12 @@ pub(super) struct Guest {
     pub(super) limits: Limits,
     pub(super) usage: Usage,
     pub(super) deadline: Deadline,
-    /// The last lines that it logged.
-    pub(super) log: VecDeque<String>,
+    /// The sleeps that it asked for in this call, which count as time spent.
+    pub(super) slept: Duration,
+    pub(super) log: Log,
+    /// Made when the guest first calls WASI.
+    pub(super) wasi: Option<Box<Wasi>>,
+    host_calls: Cell<usize>,
     pub(super) files_read: Vec<String>,
     access: Option<Access>,
     notes: usize,
@@ -45,19 +51,27 @@ impl Guest {
             limits,
             usage,
             deadline,
-            log: VecDeque::new(),
+            slept: Duration::ZERO,
+            log: Log::default(),
+            wasi: None,
+            host_calls: Cell::new(0),
             files_read: Vec::new(),
             access,
             notes: 0,
         }
     }
 
+    pub(super) fn begin_call(&mut self, cancel: &Cancel) {
+        self.deadline = Deadline::after(self.limits.time, cancel.clone());
+        (self.slept, self.host_calls) = (Duration::ZERO, Cell::new(0));
+    }
+
     pub(super) fn check_deadline(&self) -> wasmtime::Result<()> {
         if self.deadline.is_cancelled() {
             bail!("it was cancelled");
         }
-        if self.deadline.has_passed() {
-            bail!("it went past its time limit of {:?}", self.limits.time);
+        if self.deadline.time_left() <= self.slept {
+            bail!(went_past(format!("time limit of {:?}", self.limits.time), "seconds"));
         }
         Ok(())
     }
@@ -65,6 +79,10 @@ impl Guest {
     /// Does a capability's work. A guest that is out of time does not get to carry on.
     pub(super) fn serve<T>(&self, work: impl FnOnce(&Access, &Deadline) -> Result<T>) -> Reply<T> {
         self.check_deadline()?;
+        let most = self.limits.host_calls;
+        if self.host_calls.replace(self.host_calls.get() + 1) >= most {
+            bail!(went_past(format!("limit of {most} host calls"), "host_calls"));
+        }
         let access = self
             .access
             .as_ref()
@@ -87,10 +105,7 @@ impl types::Host for Guest {}
 
 impl log::Host for Guest {
     fn write(&mut self, message: String) -> wasmtime::Result<()> {
-        if self.log.len() == LOG_LINES_KEPT {
-            self.log.pop_front();
-        }
-        self.log.push_back(text::clip_line(&message, 0).into_owned());
+        self.log.write(&message);
         Ok(())
     }
 }

@@ -1,37 +1,62 @@
-//! How much time and memory a plugin may take.
+//! How much of the machine a plugin may take.
 
+use std::fmt::Display;
 use std::time::Duration;
 
 use wasmtime::{ResourceLimiter, bail};
 
-const MOST_TABLE_ENTRIES: usize = 100_000;
 /// Of core instances, of tables and of memories.
 const MOST_PARTS: usize = 200;
 
-/// The limits on each call into a plugin.
+/// What the user can set for each plugin. `docs/security.md` lists the fixed limits too.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Limits {
-    /// Wall time, the host's work for the plugin included.
+    /// Wall time for one call, the host's work for the plugin included.
     pub(crate) time: Duration,
     pub(crate) memory_mib: usize,
+    pub(crate) table_entries: usize,
+    /// Resource handles that are open at once.
+    pub(crate) handles: usize,
+    /// Calls to capabilities, within one call to the plugin.
+    pub(crate) host_calls: usize,
+    /// The most that it hands to the host at once: a report, a step, or a call's arguments.
+    pub(crate) message_mib: usize,
+    /// A planner's steps in one investigation.
+    pub(crate) steps: usize,
+    /// A planner's tool calls in one investigation.
+    pub(crate) tool_calls: usize,
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { time: Duration::from_secs(30), memory_mib: 256 }
+        Self {
+            time: Duration::from_secs(30),
+            memory_mib: 256,
+            table_entries: 100_000,
+            handles: 10_000,
+            host_calls: 1_000_000,
+            message_mib: 8,
+            steps: 32,
+            tool_calls: 64,
+        }
     }
+}
+
+/// Says which limit a plugin reached, and the setting that raises it.
+pub(super) fn went_past(limit: impl Display, setting: &str) -> String {
+    format!("it went past its {limit} (`{setting}` in the config file)")
 }
 
 /// Adds up what all of a component's memories and tables take.
 pub(super) struct Usage {
-    memory_mib: usize,
+    limits: Limits,
     memory_bytes: usize,
     table_entries: usize,
 }
 
 impl Usage {
     pub(super) fn within(limits: Limits) -> Self {
-        Self { memory_mib: limits.memory_mib, memory_bytes: 0, table_entries: 0 }
+        Self { limits, memory_bytes: 0, table_entries: 0 }
     }
 }
 
@@ -45,8 +70,9 @@ impl ResourceLimiter for Usage {
         _: Option<usize>,
     ) -> wasmtime::Result<bool> {
         self.memory_bytes = self.memory_bytes.saturating_add(desired - current);
-        if self.memory_bytes.div_ceil(1 << 20) > self.memory_mib {
-            bail!("it went past its memory limit of {} MiB", self.memory_mib);
+        let most = self.limits.memory_mib;
+        if self.memory_bytes.div_ceil(1 << 20) > most {
+            bail!(went_past(format!("memory limit of {most} MiB"), "memory_mib"));
         }
         Ok(true)
     }
@@ -58,8 +84,9 @@ impl ResourceLimiter for Usage {
         _: Option<usize>,
     ) -> wasmtime::Result<bool> {
         self.table_entries = self.table_entries.saturating_add(desired - current);
-        if self.table_entries > MOST_TABLE_ENTRIES {
-            bail!("it went past its table limit of {MOST_TABLE_ENTRIES} entries");
+        let most = self.limits.table_entries;
+        if self.table_entries > most {
+            bail!(went_past(format!("table limit of {most} entries"), "table_entries"));
         }
         Ok(true)
     }

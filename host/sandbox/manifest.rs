@@ -1,18 +1,19 @@
 //! What the host has found out about a component, kept so that it need not be loaded to know it.
 
 use std::collections::BTreeSet;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use wasmtime::component::Component;
 
-use super::instance::{self, Instance};
-use super::{Limits, Runtime};
+use super::instance::Instance;
+use super::interface::{self, Imports};
+use super::{Grant, Limits, Runtime};
 use crate::Error;
 use crate::capability::Cancel;
 use crate::session::{Descriptor, PluginKind};
 
-const PACKAGE: &str = "sleuth:plugin/";
-const NEEDS_NO_GRANT: &[&str] = &["types", "log"];
+/// A descriptor is a constant, and the user is waiting.
+const LONGEST_DESCRIBING: Duration = Duration::from_secs(5);
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Manifest {
@@ -26,47 +27,39 @@ pub(crate) struct Manifest {
 
 impl Manifest {
     /// Compiles a component and has it describe itself, with no capability answering.
-    pub(crate) fn of(bytes: &[u8], runtime: &Runtime) -> Result<Self, Error> {
-        let digest = crate::disk::sha256(bytes);
-        let component = runtime.component(&digest, || Ok(bytes.into()))?;
-        let kind = [PluginKind::Tool, PluginKind::Planner]
-            .into_iter()
-            .find(|&kind| component.get_export_index(None, instance::interface(kind)).is_some())
-            .ok_or_else(|| {
-                Error::new(
-                    "it exports neither `sleuth:plugin/tool-api` nor `sleuth:plugin/planner-api`",
-                )
-            })?;
-        let mut instance = Instance::new(
-            runtime,
-            &component,
-            kind,
-            "the plugin",
-            Limits::default(),
-            None,
-            &Cancel::default(),
-        )?;
-        let descriptor = Descriptor::parse(&instance.describe()?)
-            .map_err(|cause| Error::new(format!("its descriptor is not valid: {cause}")))?;
-        let imported = imported_capabilities(&component);
-        let capabilities = match (kind, imported.first()) {
-            (PluginKind::Tool, _) => imported,
-            (PluginKind::Planner, None) => descriptor.requests.iter().cloned().collect(),
-            (PluginKind::Planner, Some(name)) => {
-                return Err(Error::new(format!("it is a planner that imports `{name}`"))
-                    .with_hint("a planner imports only the log, and calls tools for the rest"));
-            }
+    pub(crate) fn of(bytes: &[u8], runtime: &Runtime, limits: Limits) -> Result<Self, Error> {
+        interface::check_header(bytes)?;
+        let (digest, cancel) = (crate::disk::sha256(bytes), Cancel::default());
+        let component = runtime.component(&digest, false, &cancel, || Ok(bytes.into()))?;
+        let kind = interface::kind_of(&component)?;
+        let imports = Imports::of(&component)?;
+        let linked = runtime.link(&component, &imports)?;
+        if let (PluginKind::Planner, Some(name)) = (kind, imports.capabilities.first()) {
+            return Err(Error::new(format!("it is a planner that imports `{name}`"))
+                .with_hint("a planner imports only the log, and calls tools for the rest"));
+        }
+
+        let limits = Limits { time: limits.time.min(LONGEST_DESCRIBING), ..limits };
+        let label = format!("the {}", kind.noun());
+        let mut instance = Instance::new(runtime, &linked, kind, &label, limits, None, &cancel)?;
+        let invalid = |cause| Error::new(format!("its descriptor is not valid: {cause}"));
+        let descriptor = Descriptor::parse(&instance.describe()?).map_err(invalid)?;
+        let can_be_requested = |name: &&String| Grant::leaving_the_machine().any(|it| it == *name);
+        if let Some(name) = descriptor.requests.iter().find(|name| !can_be_requested(name)) {
+            let known = Grant::leaving_the_machine().collect::<Vec<_>>().join(" and ");
+            return Err(invalid(format!(
+                "it requests `{name}`, but only {known} can be requested"
+            )));
+        }
+        let capabilities = match kind {
+            PluginKind::Tool => imports.capabilities,
+            PluginKind::Planner => descriptor.requests.iter().cloned().collect(),
         };
         Ok(Self { kind, digest, capabilities, descriptor })
     }
-}
 
-/// The capabilities that a component imports: its request for permission.
-pub(super) fn imported_capabilities(component: &Component) -> BTreeSet<String> {
-    let imports = component.component_type();
-    (imports.imports(component.engine()))
-        .filter_map(|(name, _)| name.strip_prefix(PACKAGE)?.split('@').next())
-        .filter(|name| !NEEDS_NO_GRANT.contains(name))
-        .map(str::to_owned)
-        .collect()
+    /// How messages name the plugin.
+    pub(crate) fn label(&self) -> String {
+        format!("{} `{}`", self.kind.noun(), self.descriptor.name)
+    }
 }

@@ -5,17 +5,27 @@
 
 mod cache;
 mod catalog;
+mod grants;
 mod history_imports;
 mod imports;
+mod installed;
 mod instance;
+mod interface;
 mod limits;
+mod log;
 mod manifest;
+mod message;
 mod runtime;
 mod ticker;
+mod wasi;
 
 pub(crate) use catalog::{Catalog, Plugin, Source};
+pub(crate) use grants::Grant;
 pub(crate) use imports::Access;
+pub(crate) use installed::Installed;
 pub(crate) use instance::Instance;
+pub(crate) use interface::NEEDS_NO_GRANT;
 pub(crate) use limits::Limits;
 pub(crate) use manifest::Manifest;
-pub(crate) use runtime::Runtime;
+pub(crate) use message::Size;
+pub(crate) use runtime::{Compiler, Runtime, precompile};

@@ -2,24 +2,31 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
-use std::io;
 use std::path::Path;
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 
-use wasmtime::component::{Component, HasSelf, Linker};
+use wasmtime::component::{Component, HasSelf, InstancePre, Linker};
 use wasmtime::{Config, Engine};
 
 use super::cache::CompileCache;
 use super::imports::{Access, Guest};
+use super::interface::{self, Imports};
 use super::ticker::Ticker;
-use super::{Instance, Plugin, manifest};
+use super::{Instance, Plugin, wasi};
 use crate::Error;
 use crate::capability::Cancel;
 
+/// Runs [`precompile`] where it can be stopped, and returns exactly what that returned.
+pub(crate) type Compiler = Box<dyn Fn(&[u8], &Cancel) -> Result<Vec<u8>, Error> + Send + Sync>;
+
 pub(crate) struct Runtime {
     pub(super) engine: Engine,
-    pub(super) linker: Linker<Guest>,
     pub(super) ticker: Ticker,
+    /// For all but the built-ins. Without one, they too are compiled in this process.
+    pub(crate) compiler: Option<Compiler>,
+    linker: Linker<Guest>,
+    /// Made at first need, since no built-in imports WASI.
+    linker_with_wasi: OnceLock<Linker<Guest>>,
     cache: Option<CompileCache>,
     /// By digest.
     loaded: Mutex<HashMap<String, Component>>,
@@ -28,16 +35,15 @@ pub(crate) struct Runtime {
 impl Runtime {
     /// With no `cache_folder`, or one that is not private, components are compiled in memory.
     pub(crate) fn new(cache_folder: Option<&Path>) -> Result<Self, Error> {
-        let broken =
-            |error: wasmtime::Error| Error::new(format!("cannot start the wasm engine: {error:#}"));
-        let engine = Engine::new(Config::new().epoch_interruption(true).native_unwind_info(false))
-            .map_err(broken)?;
+        let engine = new_engine()?;
         let mut linker = Linker::new(&engine);
         crate::wit::Capabilities::add_to_linker::<_, HasSelf<_>>(&mut linker, |guest| guest)
-            .map_err(broken)?;
+            .map_err(cannot_start)?;
         Ok(Self {
             linker,
+            linker_with_wasi: OnceLock::new(),
             ticker: Ticker::start(&engine),
+            compiler: None,
             cache: cache_folder.and_then(|folder| CompileCache::open(folder, &engine)),
             loaded: Mutex::default(),
             engine,
@@ -51,25 +57,57 @@ impl Runtime {
         access: Option<Access>,
         cancel: &Cancel,
     ) -> Result<Instance<'_>, Error> {
-        let kind = plugin.manifest.kind;
-        let label = format!("{} `{}`", kind.noun(), plugin.name());
-        let component =
-            (self.component(&plugin.manifest.digest, || plugin.component_bytes())).map_err(
-                |error| Error { message: format!("{label} cannot be loaded: {error}"), ..error },
-            )?;
-        // The component itself is asked, so that no stored manifest can understate it.
-        if let Some(name) =
-            manifest::imported_capabilities(&component).difference(&plugin.grants).next()
-        {
-            return Err(Error::new(format!("{label} imports `{name}`, which it was not granted")));
-        }
-        Instance::new(self, &component, kind, &label, plugin.limits, access, cancel)
+        let (manifest, label) = (&plugin.manifest, plugin.manifest.label());
+        let link = || {
+            let bytes = || plugin.component_bytes();
+            let component =
+                self.component(&manifest.digest, plugin.is_built_in(), cancel, bytes)?;
+            // The component itself is asked, so that no stored manifest can understate it.
+            let imports = Imports::of(&component)?;
+            match imports.capabilities.iter().find(|name| !plugin.holds(name)) {
+                None => self.link(&component, &imports),
+                Some(name) => {
+                    Err(Error::new(format!("it imports `{name}`, which it was not granted")))
+                }
+            }
+        };
+        let linked = link().map_err(|error| error.about(format!("{label} cannot be loaded")))?;
+        Instance::new(self, &linked, manifest.kind, &label, plugin.limits, access, cancel)
+    }
+
+    /// Whether a later run will find this component compiled.
+    pub(crate) fn has_cached(&self, digest: &str) -> bool {
+        self.cache.as_ref().is_some_and(|cache| cache.load(digest).is_some())
+    }
+
+    pub(crate) fn remove_from_cache(&self, digest: &str) {
+        self.cache.iter().for_each(|cache| cache.remove(digest));
+    }
+
+    pub(super) fn link(
+        &self,
+        component: &Component,
+        imports: &Imports,
+    ) -> Result<InstancePre<Guest>, Error> {
+        let with_wasi = || {
+            let mut linker = self.linker.clone();
+            wasi::add_to_linker(&mut linker).expect("WASI's names are apart from sleuth's");
+            linker
+        };
+        let linker = if imports.has_wasi {
+            self.linker_with_wasi.get_or_init(with_wasi)
+        } else {
+            &self.linker
+        };
+        linker.instantiate_pre(component).map_err(|error| interface::unlinkable(component, &error))
     }
 
     pub(super) fn component<'a>(
         &self,
         digest: &str,
-        bytes: impl FnOnce() -> io::Result<Cow<'a, [u8]>>,
+        is_built_in: bool,
+        cancel: &Cancel,
+        bytes: impl FnOnce() -> Result<Cow<'a, [u8]>, Error>,
     ) -> Result<Component, Error> {
         let loaded = || self.loaded.lock().expect("nothing panics with the components locked");
         if let Some(component) = loaded().get(digest) {
@@ -78,10 +116,15 @@ impl Runtime {
         let component = match self.cache.as_ref().and_then(|cache| cache.load(digest)) {
             Some(component) => component,
             None => {
-                let component = Component::from_binary(&self.engine, &bytes().map_err(Error::new)?)
-                    .map_err(|error| {
-                        Error::new(format!("it is not a valid component: {}", error.root_cause()))
-                    })?;
+                let component = match self.compiler.as_ref().filter(|_| !is_built_in) {
+                    Some(compiler) => {
+                        let compiled = compiler(&bytes()?, cancel)?;
+                        // SAFETY: a `Compiler` returns what `precompile` made, unchanged.
+                        unsafe { Component::deserialize(&self.engine, compiled) }
+                    }
+                    None => Component::from_binary(&self.engine, &bytes()?),
+                };
+                let component = component.map_err(not_valid)?;
                 self.cache.iter().for_each(|cache| cache.save(digest, &component));
                 component
             }
@@ -89,4 +132,22 @@ impl Runtime {
         loaded().insert(digest.to_owned(), component.clone());
         Ok(component)
     }
+}
+
+/// Compiles a component to the bytes that a [`Compiler`] returns.
+pub(crate) fn precompile(component: &[u8]) -> Result<Vec<u8>, Error> {
+    new_engine()?.precompile_component(component).map_err(not_valid)
+}
+
+fn new_engine() -> Result<Engine, Error> {
+    Engine::new(Config::new().epoch_interruption(true).native_unwind_info(false))
+        .map_err(cannot_start)
+}
+
+fn cannot_start(error: wasmtime::Error) -> Error {
+    Error::new(format!("cannot start the wasm engine: {error:#}"))
+}
+
+fn not_valid(error: wasmtime::Error) -> Error {
+    Error::new(format!("it is not a valid component: {}", error.root_cause()))
 }

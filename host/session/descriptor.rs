@@ -5,6 +5,7 @@ use serde_json::{Map, Value};
 
 const LONGEST_DESCRIPTOR: usize = 64 * 1024;
 const LONGEST_NAME: usize = 40;
+const LONGEST_WORDING: usize = 2000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -14,6 +15,8 @@ pub(crate) enum PluginKind {
 }
 
 impl PluginKind {
+    pub(crate) const ALL: [Self; 2] = [Self::Tool, Self::Planner];
+
     pub(crate) fn noun(self) -> &'static str {
         match self {
             Self::Tool => "tool",
@@ -67,7 +70,17 @@ impl Descriptor {
         if !is_list_of("phrases", |phrase| phrase.is_string() || is_strings(&phrase["say"])) {
             return Err("`phrases` must be a list of strings, or of objects whose `say` is a list of strings".to_owned());
         }
+        descriptor.wordings().into_iter().try_for_each(check_wording)?;
         Ok(descriptor)
+    }
+
+    /// The wordings of all its phrases.
+    pub(crate) fn wordings(&self) -> Vec<&str> {
+        let phrases = self.rest.get("phrases").and_then(Value::as_array).into_iter().flatten();
+        let wordings = phrases.flat_map(|phrase| {
+            phrase["say"].as_array().map_or(std::slice::from_ref(phrase), Vec::as_slice)
+        });
+        wordings.filter_map(Value::as_str).collect()
     }
 
     pub(crate) fn is_valid_name(name: &str) -> bool {
@@ -94,6 +107,33 @@ impl Descriptor {
             .collect::<Vec<_>>()
             .join(", ")
     }
+}
+
+/// Every question is matched against every wording, so one that is slow would hold up them all.
+fn check_wording(wording: &str) -> Result<(), String> {
+    let faulty = |fault: &str| Err(format!("the phrase `{wording:.60}` {fault}"));
+    if wording.len() > LONGEST_WORDING {
+        return faulty(&format!("is over {LONGEST_WORDING} bytes long"));
+    }
+    let mut rest = wording;
+    while let Some(start) = rest.find(['(', '[', '{']) {
+        let closing = match rest.as_bytes()[start] {
+            b'(' => ')',
+            b'[' => ']',
+            _ => '}',
+        };
+        let Some((inside, after)) = rest[start + 1..].split_once(closing) else {
+            return faulty(&format!("lacks a `{closing}`"));
+        };
+        if inside.split('|').any(|choice| choice.trim().is_empty()) {
+            return faulty("has an empty alternative; write `[a|b]` for what may be left out");
+        }
+        rest = after;
+    }
+    if wording.split(' ').any(|word| word.contains('|') && word.split('|').any(str::is_empty)) {
+        return faulty("has a `|` without a word on each side");
+    }
+    Ok(())
 }
 
 fn is_strings(list: &Value) -> bool {

@@ -79,6 +79,12 @@ pub trait Observer: Send + Sync {
     fn choose(&self, _question: &str, _options: &[String]) -> Option<usize> {
         None
     }
+
+    /// Asks whether a plugin may have the capabilities that it was added without. A yes holds for
+    /// as long as the host lives, and a no ends the investigation as `rejected`.
+    fn grant(&self, _plugin: &str, _capabilities: &[&str]) -> bool {
+        false
+    }
 }
 
 impl Observer for () {}

@@ -26,9 +26,6 @@ pub(super) fn run(context: &Context, args: Args) -> anyhow::Result<Exit> {
 
 pub(in crate::cli) fn answer(context: &Context, question: String) -> anyhow::Result<Exit> {
     let host = context.host()?;
-    let mut request = Request::question(question);
-    if let Some(planner) = context.options.planner.last() {
-        request = request.planner(planner);
-    }
+    let request = Request::question(question);
     Ok(context.print(&host, &context.investigate(&host, request)?))
 }

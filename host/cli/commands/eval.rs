@@ -8,7 +8,6 @@ use serde_json::json;
 use crate::cli::terminal::{self, BAD, BOLD, DIM, Text};
 use crate::cli::{Context, Exit};
 use crate::eval::{Scenario, Summary, Trial, read_scenarios};
-use crate::facade::DEFAULT_PLANNER;
 use crate::{Host, Request};
 
 /// Score planners on a file of scenarios
@@ -52,7 +51,7 @@ pub(super) fn evaluate(
         let mut trial = |scenario: &Scenario| {
             host.move_to(&scenario.folder(&corpora, whole))
                 .map_err(|error| error.with_hint("-C names the folder that holds the corpora"))?;
-            let name = planner.or(scenario.planner.as_deref()).unwrap_or(DEFAULT_PLANNER);
+            let name = planner.or(scenario.planner.as_deref()).unwrap_or(&host.default_planner);
             let session = host.investigate(Request::question(&scenario.question).planner(name))?;
             bar.inc(1);
             anyhow::Ok(Trial::new(scenario, &session))

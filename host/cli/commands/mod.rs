@@ -2,7 +2,7 @@
 
 pub(super) mod ask;
 mod eval;
-mod plugin;
+pub(super) mod plugin;
 mod tool;
 
 use super::{Context, Exit};

@@ -1,10 +1,12 @@
 //! Everything that reaches the terminal. The answer goes to stdout, and progress to stderr.
 
 mod answer;
+mod grant;
 mod text;
 mod timeline;
 
 pub(super) use answer::print_answer;
+pub(super) use grant::{add_capabilities, can_ask, confirm};
 pub(super) use text::{BAD, BOLD, DIM, GOOD, PLACE, Text, WARNING, print_json};
 pub(super) use timeline::Timeline;
 

@@ -27,6 +27,10 @@ impl Timeline {
 }
 
 impl Observer for Timeline {
+    fn grant(&self, plugin: &str, capabilities: &[&str]) -> bool {
+        super::grant::ask_for_grants(plugin, capabilities)
+    }
+
     fn event(&self, event: Event<'_>) {
         let Ok(mut state) = self.state.lock() else { return };
         if let Event::Progress { label, done, total } = event {

@@ -2,12 +2,10 @@
 
 use std::path::PathBuf;
 
-use anyhow::Context as _;
-
-use crate::Error;
+use super::info;
+use crate::cli::plugins::read_component;
 use crate::cli::terminal::{self, GOOD, Text};
 use crate::cli::{Context, Exit};
-use crate::sandbox::Manifest;
 
 /// Say whether a file is a plugin that sleuth can run, and if not, why
 #[derive(clap::Args)]
@@ -17,21 +15,17 @@ pub(in crate::cli) struct Args {
 }
 
 pub(super) fn run(context: &Context, args: Args) -> anyhow::Result<Exit> {
-    let file = args.file.display();
-    let bytes = std::fs::read(&args.file).with_context(|| format!("cannot read {file}"))?;
-    let manifest = Manifest::of(&bytes, &context.host()?.runtime).map_err(|error| Error {
-        message: format!("{file} is not a usable plugin: {error}"),
-        ..error
-    })?;
+    let manifest = context.examine(&context.host()?, &args.file, &read_component(&args.file)?)?;
     if context.options.json {
         terminal::print_json(&manifest);
     } else {
         let (kind, name) = (manifest.kind.noun(), &manifest.descriptor.name);
-        Text::default()
-            .styled(GOOD, "✓ ")
-            .plain(format!("{file} is a {kind} named `{name}`"))
-            .end_line()
-            .print();
+        let mut text = Text::default();
+        text.styled(GOOD, "✓ ");
+        text.plain(format!("{} is a {kind} named `{name}`", args.file.display())).end_line();
+        info::add_usage(&mut text, &manifest);
+        info::add_powers(&mut text, &manifest);
+        text.print();
     }
     Ok(Exit::Success)
 }

@@ -1,53 +1,48 @@
 //! `sleuth plugin list`
 
-use serde_json::json;
-
+use super::info;
 use crate::cli::terminal::{self, BOLD, DIM, Text};
 use crate::cli::{Context, Exit};
-use crate::sandbox::Plugin;
+use crate::sandbox::Catalog;
 use crate::session::PluginKind;
 
 pub(super) fn run(context: &Context) -> anyhow::Result<Exit> {
     let catalog = context.host()?.catalog;
-    let kinds = [(PluginKind::Tool, "Tools"), (PluginKind::Planner, "Planners")];
+    print_warnings(&catalog);
     if context.options.json {
-        let entry = |plugin: &Plugin| {
-            json!({
-                "name": plugin.name(),
-                "kind": plugin.manifest.kind,
-                "purpose": plugin.manifest.descriptor.purpose,
-                "built_in": plugin.is_built_in(),
-                "capabilities": plugin.manifest.capabilities,
-                "digest": plugin.manifest.digest,
-            })
-        };
-        terminal::print_json(
-            &kinds
-                .iter()
-                .flat_map(|&(kind, _)| catalog.of_kind(kind))
-                .map(entry)
-                .collect::<Vec<_>>(),
-        );
+        terminal::print_json(&catalog.all().map(info::summary).collect::<Vec<_>>());
         return Ok(Exit::Success);
     }
+    let width = catalog.all().map(|plugin| plugin.name().len()).max().unwrap_or_default();
     let mut text = Text::default();
-    for (kind, heading) in kinds {
+    for (kind, heading) in [(PluginKind::Tool, "Tools"), (PluginKind::Planner, "Planners")] {
         text.styled(BOLD, heading).end_line();
         for plugin in catalog.of_kind(kind) {
             let purpose = &plugin.manifest.descriptor.purpose;
-            text.plain(format!(
-                "  {:<12}{}",
-                plugin.name(),
-                purpose.split_inclusive(". ").next().unwrap_or_default().trim()
-            ));
+            let sentence = purpose.split_inclusive(". ").next().unwrap_or_default().trim();
+            text.plain(format!("  {:<width$}  {sentence:.200}", plugin.name()));
             let capabilities: Vec<_> =
                 plugin.manifest.capabilities.iter().map(String::as_str).collect();
             if !capabilities.is_empty() {
                 text.styled(DIM, format!("  [{}]", capabilities.join(", ")));
+            }
+            if !plugin.is_built_in() {
+                text.styled(BOLD, format!("  ({})", info::origin(plugin)));
             }
             text.end_line();
         }
     }
     text.print();
     Ok(Exit::Success)
+}
+
+/// This also checks each installed component against its digest, which a question has no time for.
+pub(super) fn print_warnings(catalog: &Catalog) {
+    catalog.warnings.iter().for_each(|warning| terminal::print_warning(warning));
+    for plugin in catalog.all() {
+        if let Err(error) = plugin.component_bytes() {
+            let label = plugin.manifest.label();
+            terminal::print_warning(&format!("{label}: {error}; install it again"));
+        }
+    }
 }

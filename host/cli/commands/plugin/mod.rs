@@ -1,23 +1,52 @@
 //! `sleuth plugin`
 
 mod check;
+pub(in crate::cli) mod compile;
+mod info;
+mod install;
 mod list;
+mod remove;
 
 use crate::cli::{Context, Exit};
+use crate::session::PluginKind;
 
 /// Manage tools and planners
 #[derive(clap::Subcommand)]
 pub(in crate::cli) enum Command {
     /// List the tools and planners
     List,
+    Info(info::Args),
+    Install(install::Args),
+    Remove(remove::Args),
     Check(check::Args),
+    #[command(hide = true)]
+    Compile(compile::Args),
 }
 
 impl Command {
     pub(super) fn run(self, context: &Context) -> anyhow::Result<Exit> {
         match self {
             Self::List => list::run(context),
+            Self::Info(args) => info::run(context, args),
+            Self::Install(args) => install::run(context, args),
+            Self::Remove(args) => remove::run(context, args),
             Self::Check(args) => check::run(context, args),
+            Self::Compile(args) => compile::run(args),
+        }
+    }
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Kind {
+    Tool,
+    Planner,
+}
+
+impl From<Kind> for PluginKind {
+    fn from(kind: Kind) -> Self {
+        match kind {
+            Kind::Tool => Self::Tool,
+            Kind::Planner => Self::Planner,
         }
     }
 }

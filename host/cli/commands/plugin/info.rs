@@ -1,0 +1,145 @@
+//! `sleuth plugin info`, and the parts of it that `check`, `install` and `list` show too.
+
+use serde_json::{Value, json};
+
+use crate::Error;
+use crate::cli::terminal::{self, BOLD, DIM, Text};
+use crate::cli::{Context, Exit};
+use crate::sandbox::{Limits, Manifest, Plugin, Source};
+use crate::session::PluginKind;
+
+const WORDINGS_SHOWN: usize = 8;
+
+/// Show what a plugin is for, what it may do, and its limits
+#[derive(clap::Args)]
+pub(in crate::cli) struct Args {
+    /// The plugin's name, from `sleuth plugin list`
+    name: String,
+    /// Which is meant, if a tool and a planner share the name [default: the tool]
+    #[arg(long)]
+    kind: Option<super::Kind>,
+}
+
+pub(super) fn run(context: &Context, args: Args) -> anyhow::Result<Exit> {
+    let catalog = context.host()?.catalog;
+    super::list::print_warnings(&catalog);
+    let plugin = match args.kind {
+        Some(kind) => catalog.get(kind.into(), &args.name)?,
+        None => catalog.all().find(|plugin| plugin.name() == args.name).ok_or_else(|| {
+            Error::new(format!("there is no plugin named `{}`", args.name))
+                .with_hint("`sleuth plugin list` shows them all; `plugin check` takes a file")
+        })?,
+    };
+    let limits = limits_by_setting(plugin);
+    if context.options.json {
+        let mut entry = summary(plugin);
+        entry["descriptor"] = json!(plugin.manifest.descriptor);
+        entry["limits"] = limits.into_iter().collect();
+        terminal::print_json(&entry);
+        return Ok(Exit::Success);
+    }
+    let mut text = Text::default();
+    text.styled(BOLD, plugin.manifest.label()).plain(format!(", {}", origin(plugin))).end_line();
+    add_identity(&mut text, &plugin.manifest);
+    add_usage(&mut text, &plugin.manifest);
+    add_powers(&mut text, &plugin.manifest);
+    text.styled(BOLD, "Limits:").end_line();
+    for (setting, value) in limits {
+        text.plain(format!("  {setting} = {value}")).end_line();
+    }
+    text.print();
+    Ok(Exit::Success)
+}
+
+pub(super) fn summary(plugin: &Plugin) -> Value {
+    json!({
+        "name": plugin.name(),
+        "kind": plugin.manifest.kind,
+        "purpose": plugin.manifest.descriptor.purpose,
+        "built_in": plugin.is_built_in(),
+        "origin": origin(plugin),
+        "capabilities": plugin.manifest.capabilities,
+        "digest": plugin.manifest.digest,
+    })
+}
+
+pub(super) fn origin(plugin: &Plugin) -> &'static str {
+    match plugin.source {
+        Source::BuiltIn(_) => "built-in",
+        Source::Installed(_) => "installed",
+        Source::Loaded(_) => "loaded",
+    }
+}
+
+/// Its purpose is cut to a few lines, so that it cannot crowd out what the host says.
+pub(super) fn add_identity(text: &mut Text, manifest: &Manifest) {
+    text.plain(format!("  {:.600}", manifest.descriptor.purpose)).end_line();
+    text.styled(DIM, format!("  sha256 {}", manifest.digest)).end_line();
+}
+
+/// Its arguments, and the questions that call for it.
+pub(super) fn add_usage(text: &mut Text, manifest: &Manifest) {
+    let descriptor = &manifest.descriptor;
+    if descriptor.arguments().next().is_some() {
+        text.styled(BOLD, "Arguments: ").plain(descriptor.usage()).end_line();
+    }
+    for (name, schema) in descriptor.arguments() {
+        if let Some(description) = schema["description"].as_str() {
+            text.plain(format!("  {name}: {}", description.replace('\n', " "))).end_line();
+        }
+    }
+    let roles = descriptor.rest.get("roles").and_then(Value::as_array).into_iter().flatten();
+    let roles: Vec<_> = roles.filter_map(Value::as_str).collect();
+    if !roles.is_empty() {
+        text.styled(BOLD, "Roles: ").plain(roles.join(", ")).end_line();
+    }
+    let wordings = descriptor.wordings();
+    if !wordings.is_empty() {
+        text.styled(BOLD, "Chosen for questions such as:").end_line();
+    }
+    for wording in wordings.iter().take(WORDINGS_SHOWN) {
+        text.plain(format!("  {wording}")).end_line();
+    }
+    if wordings.len() > WORDINGS_SHOWN {
+        text.styled(DIM, format!("  and {} more", wordings.len() - WORDINGS_SHOWN)).end_line();
+    }
+}
+
+pub(super) fn add_powers(text: &mut Text, manifest: &Manifest) {
+    let is_planner = manifest.kind == PluginKind::Planner;
+    if is_planner {
+        text.plain("A planner sees your questions and all that the tools report, code included.");
+        text.end_line();
+    }
+    if !manifest.capabilities.is_empty() {
+        text.styled(BOLD, "It asks to:").end_line();
+        terminal::add_capabilities(text, manifest.capabilities.iter().map(String::as_str));
+    } else if !is_planner {
+        text.plain("It imports no capability, so it sees only its arguments.").end_line();
+    }
+}
+
+fn limits_by_setting(plugin: &Plugin) -> Vec<(&'static str, usize)> {
+    let Limits {
+        time,
+        memory_mib,
+        table_entries,
+        handles,
+        host_calls,
+        message_mib,
+        steps,
+        tool_calls,
+    } = plugin.limits;
+    let mut limits = vec![
+        ("seconds", time.as_secs() as usize),
+        ("memory_mib", memory_mib),
+        ("table_entries", table_entries),
+        ("handles", handles),
+        ("message_mib", message_mib),
+    ];
+    match plugin.manifest.kind {
+        PluginKind::Tool => limits.push(("host_calls", host_calls)),
+        PluginKind::Planner => limits.extend([("steps", steps), ("tool_calls", tool_calls)]),
+    }
+    limits
+}

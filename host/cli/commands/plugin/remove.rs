@@ -1,0 +1,53 @@
+//! `sleuth plugin remove`
+
+use anyhow::Context as _;
+use serde_json::json;
+
+use crate::Error;
+use crate::cli::terminal::{self, GOOD, Text};
+use crate::cli::{Context, Exit};
+use crate::session::{Descriptor, PluginKind};
+
+/// Remove an installed plugin and its grants
+#[derive(clap::Args)]
+pub(in crate::cli) struct Args {
+    /// The plugin's name, from `sleuth plugin list`
+    name: String,
+    /// Which is meant, if a tool and a planner share the name
+    #[arg(long)]
+    kind: Option<super::Kind>,
+}
+
+pub(super) fn run(context: &Context, Args { name, kind }: Args) -> anyhow::Result<Exit> {
+    let (installed, host) = (context.installed()?, context.host()?);
+    let mut kinds = kind.map_or(PluginKind::ALL.to_vec(), |kind| vec![kind.into()]);
+    kinds.retain(|&kind| Descriptor::is_valid_name(&name) && installed.has(kind, &name));
+    let is_built_in =
+        host.catalog.all().any(|plugin| plugin.name() == name && plugin.is_built_in());
+    let kind = match kinds[..] {
+        [kind] => Ok(kind),
+        [] if is_built_in => {
+            Err(Error::new(format!("`{name}` is built in, so it cannot be removed"))
+                .with_hint("`plugin install --replace-built-in` puts another in its place"))
+        }
+        [] => Err(Error::new(format!("no plugin named `{name}` is installed"))
+            .with_hint("`sleuth plugin list` shows them all")),
+        _ => Err(Error::new(format!("both a tool and a planner are named `{name}`"))
+            .with_hint("add `--kind tool` or `--kind planner`")),
+    }?;
+    if let Ok(record) = installed.record(kind, &name) {
+        host.runtime.remove_from_cache(&record.manifest.digest);
+    }
+    (installed.remove(kind, &name))
+        .with_context(|| format!("cannot remove it from {}", installed.folder.display()))?;
+    if context.options.json {
+        terminal::print_json(&json!({ "removed": { "name": name, "kind": kind } }));
+    } else {
+        let mut text = Text::default();
+        text.styled(GOOD, "✓ ")
+            .plain(format!("Removed {} `{name}`", kind.noun()))
+            .end_line()
+            .print();
+    }
+    Ok(Exit::Success)
+}

@@ -1,0 +1,96 @@
+//! Gives a host the user's plugins: those installed, and those that `--plugin` names.
+
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use etcetera::BaseStrategy;
+
+use super::Context;
+use super::commands::plugin::compile;
+use crate::sandbox::{Grant, Installed, Manifest, NEEDS_NO_GRANT, Plugin, Source};
+use crate::{Error, Host};
+
+const LARGEST_COMPONENT_MIB: u64 = 256;
+
+impl Context {
+    pub(super) fn add_plugins(&self, host: &mut Host) -> Result<(), Error> {
+        host.runtime.compiler = Some(compile::in_a_child_process(self.config.compile));
+        host.default_planner = self.planner().to_owned();
+        if let Ok(installed) = self.installed() {
+            installed.add_to(&mut host.catalog);
+        }
+        host.catalog.set_limits(|name| self.config.limits_for(name));
+        for file in &self.options.plugins {
+            let grants = self.allowed()?;
+            let component = read_component(file)?;
+            let manifest = self.examine(host, file, &component)?;
+            self.add_loaded(host, file, Plugin::new(manifest, Source::Loaded(component), grants))?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn add_loaded(
+        &self,
+        host: &mut Host,
+        file: &Path,
+        mut plugin: Plugin,
+    ) -> Result<(), Error> {
+        plugin.limits = self.config.limits_for(plugin.name());
+        host.catalog.add(plugin, self.options.replace_built_in).map_err(|error| {
+            error
+                .about(format!("{} is not used", file.display()))
+                .with_hint("to have it take the built-in's place, add --replace-built-in")
+        })
+    }
+
+    /// Compiles a component and finds out what it is, granting it nothing.
+    pub(super) fn examine(
+        &self,
+        host: &Host,
+        file: &Path,
+        component: &[u8],
+    ) -> Result<Manifest, Error> {
+        Manifest::of(component, &host.runtime, self.config.general_limits())
+            .map_err(|error| error.about(format!("{} is not a usable plugin", file.display())))
+    }
+
+    pub(super) fn installed(&self) -> Result<Installed, Error> {
+        let folders = self.folders.as_ref().ok_or_else(|| {
+            Error::new("there is no home folder to keep plugins in").with_hint("set HOME")
+        })?;
+        Ok(Installed { folder: folders.data_dir().join("sleuth/plugins") })
+    }
+
+    /// What `--allow` grants.
+    pub(super) fn allowed(&self) -> Result<BTreeSet<String>, Error> {
+        let names = self.options.allow.iter().map(|name| name.trim());
+        let checked = |name: &str| {
+            Grant::named(name).map(|_| name.to_owned()).ok_or_else(|| {
+                let known: Vec<_> = Grant::ALL.iter().map(|grant| grant.name).collect();
+                Error::new(format!("there is no capability named `{name}`"))
+                    .with_hint(format!("the capabilities are {}", known.join(", ")))
+            })
+        };
+        names
+            .filter(|name| !name.is_empty() && !NEEDS_NO_GRANT.contains(name))
+            .map(checked)
+            .collect()
+    }
+}
+
+pub(super) fn read_component(file: &Path) -> Result<Vec<u8>, Error> {
+    let (mut bytes, largest) = (Vec::new(), LARGEST_COMPONENT_MIB << 20);
+    File::open(file).and_then(|open| open.take(largest + 1).read_to_end(&mut bytes)).map_err(
+        |error| {
+            Error::new(format!("cannot read {}: {error}", file.display()))
+                .with_hint("name the .wasm file that the plugin's build writes")
+        },
+    )?;
+    if bytes.len() as u64 > largest {
+        let file = file.display();
+        return Err(Error::new(format!("{file} is over the limit of {LARGEST_COMPONENT_MIB} MiB")));
+    }
+    Ok(bytes)
+}

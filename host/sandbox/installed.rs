@@ -1,0 +1,149 @@
+//! The folder of installed plugins.
+//!
+//! Each has a record, `KIND-NAME.json`, with its manifest and grants, and a component,
+//! `DIGEST.wasm`. Start-up reads only the records. Writing the record is what installs a plugin,
+//! so an interrupted installation leaves the earlier one in force.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Catalog, Manifest, Plugin, Source};
+use crate::session::PluginKind;
+use crate::{Error, disk};
+
+const FORMAT_VERSION: u64 = 1;
+
+pub(crate) struct Installed {
+    pub(crate) folder: PathBuf,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Record {
+    version: u64,
+    /// Given to the content whose digest the manifest has, and to no other.
+    pub(crate) grants: BTreeSet<String>,
+    pub(crate) replaces_built_in: bool,
+    pub(crate) manifest: Manifest,
+}
+
+impl Installed {
+    /// Whatever cannot be added becomes one of the catalog's warnings.
+    pub(crate) fn add_to(&self, catalog: &mut Catalog) {
+        let names = self.names().unwrap_or_else(|error| {
+            catalog.warnings.push(format!("the installed plugins are left out: {error}"));
+            Vec::new()
+        });
+        for (kind, name) in names {
+            let added = self.record(kind, &name).and_then(|record| {
+                let file = self.component_file(&record.manifest.digest);
+                let plugin = Plugin::new(record.manifest, Source::Installed(file), record.grants);
+                catalog.add(plugin, record.replaces_built_in)
+            });
+            if let Err(error) = added {
+                catalog.warnings.push(format!(
+                    "the installed {} `{name}` is left out: {error}; install it again, \
+                     or run `sleuth plugin remove {name}`",
+                    kind.noun()
+                ));
+            }
+        }
+    }
+
+    /// Whether there is a record of this name, sound or not.
+    pub(crate) fn has(&self, kind: PluginKind, name: &str) -> bool {
+        self.record_file(kind, name).exists()
+    }
+
+    pub(crate) fn record(&self, kind: PluginKind, name: &str) -> Result<Record, Error> {
+        let damaged = |cause: String| Error::new(format!("its record is damaged ({cause})"));
+        let text = fs::read_to_string(self.record_file(kind, name))
+            .map_err(|error| damaged(error.to_string()))?;
+        let record = serde_json::from_str::<Record>(&text);
+        let version = match &record {
+            Ok(record) => Some(record.version),
+            Err(_) => (serde_json::from_str::<serde_json::Value>(&text).ok())
+                .and_then(|record| record["version"].as_u64()),
+        };
+        if version > Some(FORMAT_VERSION) {
+            return Err(Error::new("a newer sleuth installed it"));
+        }
+        let record = record.map_err(|error| damaged(error.to_string()))?;
+        let Manifest { digest, descriptor, .. } = &record.manifest;
+        let is_digest = digest.bytes().all(|byte| byte.is_ascii_hexdigit());
+        if record.manifest.kind != kind || descriptor.name != name || !is_digest {
+            return Err(damaged("it describes another plugin".to_owned()));
+        }
+        Ok(record)
+    }
+
+    /// Installs a component with all that it asks for, in place of any of its kind and name.
+    pub(crate) fn install(
+        &self,
+        manifest: &Manifest,
+        component: &[u8],
+        replaces_built_in: bool,
+    ) -> io::Result<()> {
+        let (kind, name) = (manifest.kind, &manifest.descriptor.name);
+        let earlier = self.record(kind, name).map(|record| record.manifest.digest);
+        let record = Record {
+            version: FORMAT_VERSION,
+            grants: manifest.capabilities.clone(),
+            replaces_built_in,
+            manifest: manifest.clone(),
+        };
+        disk::private_folder(&self.folder)?;
+        disk::write_atomically(&self.component_file(&manifest.digest), component)?;
+        disk::write_atomically(&self.record_file(kind, name), &serde_json::to_vec(&record)?)?;
+        match earlier {
+            Ok(digest) if digest != manifest.digest => remove(&self.component_file(&digest)),
+            _ => Ok(()),
+        }
+    }
+
+    pub(crate) fn remove(&self, kind: PluginKind, name: &str) -> io::Result<()> {
+        let record = self.record(kind, name);
+        remove(&self.record_file(kind, name))?;
+        record.map_or(Ok(()), |record| remove(&self.component_file(&record.manifest.digest)))
+    }
+
+    /// Sorted by name, so that planners see the tools in the same order each time.
+    fn names(&self) -> io::Result<Vec<(PluginKind, String)>> {
+        let entries = match fs::read_dir(&self.folder) {
+            Err(error)
+                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
+            {
+                return Ok(Vec::new());
+            }
+            entries => entries?,
+        };
+        // Whoever can write here can grant anything.
+        disk::private_folder(&self.folder)?;
+        let name_of = |file: &str| {
+            let (noun, name) = file.strip_suffix(".json")?.split_once('-')?;
+            Some((PluginKind::ALL.into_iter().find(|kind| kind.noun() == noun)?, name.to_owned()))
+        };
+        let mut names: Vec<_> =
+            entries.flatten().filter_map(|entry| name_of(entry.file_name().to_str()?)).collect();
+        names.sort_by(|a, b| a.1.cmp(&b.1));
+        Ok(names)
+    }
+
+    fn record_file(&self, kind: PluginKind, name: &str) -> PathBuf {
+        self.folder.join(format!("{}-{name}.json", kind.noun()))
+    }
+
+    fn component_file(&self, digest: &str) -> PathBuf {
+        self.folder.join(format!("{digest}.wasm"))
+    }
+}
+
+fn remove(file: &Path) -> io::Result<()> {
+    match fs::remove_file(file) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+        removed => removed,
+    }
+}
