@@ -8,5 +8,6 @@ mod environment;
 mod github;
 mod history;
 mod ordinary_files;
+mod plugins;
 mod scenarios;
 mod tools;
