@@ -11,6 +11,9 @@ use sha2::{Digest, Sha256};
 
 const SHARED: &[&str] = &["wit", "plugins/sdk", "plugins/heuristics"];
 
+/// Shared only by the plugins that depend on it.
+const CODE_GRAPH: &str = "plugins/code-graph";
+
 pub struct BuiltIn {
     /// The stem of its files in `plugins/dist`, such as `tool-grep`.
     pub stem: String,
@@ -34,9 +37,13 @@ pub fn built_ins(checkout: &Path) -> anyhow::Result<Vec<BuiltIn>> {
         for entry in fs::read_dir(checkout.join(format!("plugins/{kind}s")))? {
             let folder = entry?.path();
             let stem = format!("{kind}-{}", folder.file_name().unwrap_or_default().display());
+            let mut locked = BTreeSet::new();
+            add_locked(packages, &format!("sleuth-{stem}"), &mut locked);
+            let has_graph = locked.iter().any(|package| package.starts_with("sleuth-code-graph "));
             let mut hasher = Sha256::new();
             for file in SHARED
                 .iter()
+                .chain(has_graph.then_some(&CODE_GRAPH))
                 .map(|shared| checkout.join(shared))
                 .chain([folder])
                 .flat_map(|folder| files_in(&folder))
@@ -44,8 +51,7 @@ pub fn built_ins(checkout: &Path) -> anyhow::Result<Vec<BuiltIn>> {
                 // Git may have changed the line ends on checkout.
                 hasher.update(fs::read_to_string(&file)?.replace("\r\n", "\n"));
             }
-            let mut locked = BTreeSet::new();
-            add_locked(packages, &format!("sleuth-{stem}"), &mut locked);
+
             locked.iter().for_each(|package| hasher.update(package));
             built_ins.push(BuiltIn {
                 stem,

@@ -1,0 +1,54 @@
+//! Pieces of the answers that the tools built on the graph have in common.
+
+use std::collections::BTreeMap;
+
+use sleuth_heuristics::prose::{self, count, shortened};
+use sleuth_sdk::{Report, Status};
+
+use crate::{Symbol, Use};
+
+const WIDEST_CODE: usize = 100;
+const FILES_NAMED: usize = 3;
+
+/// A line of code, to stand below its place.
+pub fn quoted(code: &str) -> String {
+    format!("    {}", shortened(code.trim(), WIDEST_CODE))
+}
+
+/// The function around a use, in words.
+pub fn enclosing_label(found: &Use) -> String {
+    found.enclosing().as_ref().map_or_else(|| "top level".to_owned(), Symbol::label)
+}
+
+/// "… and 12 more in a.py (7), b.py (3) and 2 other files", given the path of each.
+pub fn remainder<'a>(paths: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+    paths.into_iter().for_each(|path| *counts.entry(path).or_default() += 1);
+    let total: usize = counts.values().sum();
+    let mut counts: Vec<_> = counts.into_iter().collect();
+    counts.sort_by_key(|&(_, times)| std::cmp::Reverse(times));
+    let name = |&(path, times): &(&str, usize)| {
+        if times > 1 { format!("{path} ({times})") } else { path.to_owned() }
+    };
+    let others = counts.len().checked_sub(FILES_NAMED).filter(|&others| others > 0);
+    let named = counts
+        .iter()
+        .take(FILES_NAMED)
+        .map(name)
+        .chain(others.map(|others| count(others, "other file")));
+    (total > 0).then(|| format!("… and {total} more in {}", prose::list(named, "and")))
+}
+
+/// Says how to have the files parsed that the budget left.
+pub fn unparsed(files: usize, tool: &str, key: &str, subject: &str) -> String {
+    format!(
+        "Not parsed, to keep this quick: {} where the name occurs. For all of them:\n  \
+         sleuth tool {tool} '{{\"{key}\": \"{subject}\", \"exhaustive\": true}}'",
+        count(files, "more file")
+    )
+}
+
+/// The report for words that name nothing here, which are better searched for as prose.
+pub fn not_applicable(summary: impl Into<String>) -> Report {
+    Report::new(summary).status(Status::NotApplicable)
+}

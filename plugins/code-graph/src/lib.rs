@@ -1,0 +1,24 @@
+//! Follows imports and calls through a repository, with no index and no compiler.
+//!
+//! A [`Graph`] parses the files that a question leads to and no others. It says what a reference
+//! means where imports, scopes and declared types settle that, and says so where they do not.
+//!
+//! This is no part of the SDK: it changes whenever that gives better answers.
+
+mod file;
+mod graph;
+mod language;
+pub mod layout;
+mod mentions;
+mod modules;
+mod resolve;
+pub mod text;
+mod uses;
+
+pub use file::{File, Symbol};
+pub use graph::Graph;
+pub use language::Language;
+pub use mentions::written_name;
+pub use modules::Modules;
+pub use resolve::Meaning;
+pub use uses::{Basis, Use, Uses};
