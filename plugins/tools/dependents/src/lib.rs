@@ -1,0 +1,225 @@
+//! `dependents`: what imports a module or a package, and what a module imports.
+
+mod importers;
+mod manifests;
+mod requirements;
+
+use sleuth_code_graph::layout::{self, not_applicable};
+use sleuth_code_graph::{Graph, Modules};
+use sleuth_heuristics::paths::{self, Role};
+use sleuth_heuristics::prose::{self, count, shortened};
+use sleuth_sdk::{Citation, Descriptor, Phrase, Report, Result, Status, Tool};
+
+use crate::importers::Importer;
+use crate::manifests::Declaration;
+
+const SHOWN: usize = 14;
+const MANIFESTS_SHOWN: usize = 8;
+
+struct Dependents;
+
+#[derive(serde::Deserialize, schemars::JsonSchema)]
+struct Arguments {
+    /// A file, folder, module or package, of this repository or from outside it.
+    module: String,
+    /// List what it imports, rather than what imports it.
+    #[serde(default)]
+    reverse: bool,
+    /// Parse every file that holds its name, however many there are.
+    #[serde(default)]
+    exhaustive: bool,
+}
+
+/// What a question is about.
+struct Subject<'a> {
+    /// As imports and manifests spell it.
+    name: &'a str,
+    /// Its path, or its name in backticks.
+    label: String,
+    /// Empty for a package from outside.
+    files: Vec<&'a str>,
+    /// Other files of that name.
+    namesakes: Vec<&'a str>,
+}
+
+impl Tool for Dependents {
+    type Arguments = Arguments;
+
+    fn descriptor() -> Descriptor {
+        let dependents = [
+            "(what|who) (depends on|imports|includes|requires|relies on) {module}",
+            "(which|what) (files|modules|packages|crates|projects|code) (depend on|depends on|import|imports|include|require|use|uses) {module}",
+            "(what|who) uses {module} (module|package|crate|library|file|folder)",
+            "where is {module} (module|package|crate|library|file|folder) used",
+            "where is {module} (imported|included|required)",
+            "[find|show|list|what are] [all] [the] (dependents|importers|reverse dependencies) of {module}",
+        ];
+        let dependencies = [
+            "what does {module} (depend on|import)",
+            "[show|list|what are] [the] (dependencies|imports) of {module}",
+        ];
+        Descriptor::new(
+            "dependents",
+            "Lists the files and packages that depend on a module, from imports and manifests.",
+        )
+        .title("Following imports")
+        .role("find-dependents")
+        .phrase(Phrase::new(&dependents).reason("The question asks what depends on a module."))
+        .phrase(
+            Phrase::new(&dependencies)
+                .argument("reverse", true)
+                .reason("The question asks what a module depends on."),
+        )
+    }
+
+    fn run(arguments: Arguments) -> Result<Report> {
+        let Some(word) = Modules::written_module(&arguments.module).filter(|word| !word.is_empty())
+        else {
+            return Ok(not_applicable("that is not one module"));
+        };
+        let graph = Graph::open(arguments.exhaustive)?;
+        let mut subject = subject(&graph, word);
+        if arguments.reverse {
+            return Ok(requirements::report(&graph, &subject));
+        }
+        let declarations = manifests::declaring(word)?;
+        // A declared dependency outweighs a file that happens to share its name.
+        if !declarations.is_empty()
+            && graph
+                .modules
+                .package_folder(&word.replace('-', "_"))
+                .or(graph.modules.package_folder(word))
+                .is_none()
+        {
+            subject = Subject {
+                name: word,
+                label: format!("`{word}`"),
+                files: Vec::new(),
+                namesakes: subject.files.into_iter().take(1).collect(),
+            };
+        }
+        let (importers, unparsed) = importers::find(&graph, &subject)?;
+        if subject.files.is_empty() && importers.is_empty() && declarations.is_empty() {
+            return Ok(not_applicable(format!("no module, import or manifest has `{word}`")));
+        }
+        Ok(report(&subject, &importers, &declarations, unparsed))
+    }
+}
+
+fn subject<'a>(graph: &'a Graph, word: &'a str) -> Subject<'a> {
+    let modules = &graph.modules;
+    let mut files = modules.described_by(word);
+    let package =
+        modules.package_folder(word).or_else(|| modules.package_folder(&word.replace('-', "_")));
+    let source = files.first().copied().filter(|path| paths::role(path) == Role::Source);
+    let folder = package.or_else(|| match source {
+        Some(path) => {
+            let is_go_package =
+                path.ends_with(".go") && paths::name(paths::folder(path)) == paths::stem(path);
+            ((paths::stands_for_folder(path) || is_go_package)
+                && !word.ends_with(paths::name(path)))
+            .then(|| paths::folder(path))
+        }
+        None => modules.folder_ending(word),
+    });
+    let namesakes = files
+        .split_off(files.len().min(1))
+        .into_iter()
+        .filter(|path| paths::role(path) == Role::Source)
+        .collect();
+    match (folder, source.or(files.first().copied().filter(|_| word.contains(['.', '/'])))) {
+        (Some(folder), _) => Subject {
+            name: if package.is_some() { word } else { paths::name(folder) },
+            label: if package.is_some() { format!("`{word}`") } else { format!("{folder}/") },
+            files: modules
+                .below(folder)
+                .filter(|path| package.is_none() || paths::role(path) == Role::Source)
+                .collect(),
+            namesakes,
+        },
+        (None, Some(path)) => {
+            Subject { name: Modules::name_of(path), label: path.to_owned(), files, namesakes }
+        }
+        (None, None) => {
+            Subject { name: word, label: format!("`{word}`"), files: Vec::new(), namesakes }
+        }
+    }
+}
+
+fn report(
+    subject: &Subject,
+    importers: &[Importer],
+    declarations: &[Declaration],
+    unparsed: usize,
+) -> Report {
+    let tests =
+        importers.iter().filter(|importer| paths::role(&importer.path) == Role::Test).count();
+    let among = if tests > 0 { format!(" ({tests} in tests)") } else { String::new() };
+    let at_least = if unparsed > 0 { "at least " } else { "" };
+    let used = format!("used by {at_least}{}{among}", count(importers.len(), "file"));
+    let label = &subject.label;
+    let headline = match (declarations.len(), importers.len()) {
+        (0, 0) => format!("No file imports {label}, and no manifest names it."),
+        (0, _) => format!("{label} is {used}."),
+        (manifests, _) => {
+            format!("{label} is a dependency in {}, and is {used}.", count(manifests, "manifest"))
+        }
+    };
+    let declared = declarations
+        .iter()
+        .take(MANIFESTS_SHOWN)
+        .map(|found| format!("{}:{}  {}", found.path, found.line, shortened(&found.text, 80)));
+    let declared: Vec<_> = declared
+        .chain(layout::remainder(
+            declarations.iter().skip(MANIFESTS_SHOWN).map(|found| &*found.path),
+        ))
+        .collect();
+    let shown = SHOWN - declarations.len().min(MANIFESTS_SHOWN);
+    let imported = importers
+        .iter()
+        .take(shown)
+        .map(|found| format!("{}:{}  {}", found.path, found.line, shortened(&found.what, 80)));
+    let imported: Vec<_> = imported
+        .chain(layout::remainder(importers.iter().skip(shown).map(|found| &*found.path)))
+        .collect();
+    let mut notes = Vec::new();
+    if !subject.namesakes.is_empty() {
+        notes.push(format!(
+            "Also of that name, and not counted: {}.",
+            prose::list(subject.namesakes.iter().take(3).copied(), "and")
+        ));
+    }
+    if unparsed > 0 {
+        notes.push(layout::unparsed(
+            unparsed,
+            "dependents",
+            "module",
+            subject.label.trim_matches('`'),
+        ));
+    }
+    let sections: Vec<_> = [declared, imported, notes]
+        .iter()
+        .filter(|rows| !rows.is_empty())
+        .map(|rows| rows.join("\n"))
+        .collect();
+    Report::new(format!(
+        "{} and {}",
+        count(importers.len(), "file"),
+        count(declarations.len(), "manifest")
+    ))
+    .status(Status::Answered)
+    .headline(headline)
+    .text(sections.join("\n\n"))
+    .confidence(if importers.is_empty() && declarations.is_empty() { 0.6 } else { 0.9 })
+    .results(
+        declarations
+            .iter()
+            .map(|found| Citation::line(&found.path, found.line).note("declares it")),
+    )
+    .results(
+        importers.iter().map(|found| Citation::line(&found.path, found.line).note(&found.what)),
+    )
+    .results(subject.files.first().map(|path| Citation::file(path)))
+}
+
+sleuth_sdk::tool!(Dependents);

@@ -1,0 +1,144 @@
+//! `flow`: the calls that lead from one function to another, and where run-time dispatch ends them.
+
+mod answer;
+mod back;
+mod dispatch;
+mod walk;
+
+use sleuth_code_graph::layout::not_applicable;
+use sleuth_code_graph::text::is_among;
+use sleuth_code_graph::{Graph, Symbol, written_name};
+use sleuth_heuristics::paths::Role;
+use sleuth_heuristics::words;
+use sleuth_sdk::{Descriptor, Phrase, Report, Result, Tool};
+
+use crate::walk::Walk;
+
+/// The names by which runtimes and servers call into a program.
+const SERVER_ENTRIES: &[&str] = &["__call__", "ServeHTTP", "doFilter", "call"];
+const PROGRAM_ENTRIES: &[&str] = &["main", "Main"];
+
+struct Flow;
+
+#[derive(serde::Deserialize, schemars::JsonSchema)]
+struct Arguments {
+    /// The function to start from, such as `App.run`, or "the entry point".
+    from: String,
+    /// The function to arrive at, or "the handler". Without it, lists what `from` calls.
+    to: Option<String>,
+    /// What travels along the path, such as "request". It helps to choose among entry points.
+    subject: Option<String>,
+    /// Parse as many files as the search needs, however many that is.
+    #[serde(default)]
+    exhaustive: bool,
+}
+
+impl Tool for Flow {
+    type Arguments = Arguments;
+
+    fn descriptor() -> Descriptor {
+        let paths = [
+            "how (does|do|is|are) {subject} (get|go|flow|travel|move|passed|routed|dispatched) from {from} to {to}",
+            "how (does|do) (we|i|you|control|execution) get from {from} to {to}",
+            "how does {from} (reach|get to|lead to|call|end up calling|end up in) {to}",
+            "(does|can) {from} [ever] (call|reach) {to}",
+            "[show|find|trace|what is|show me] [the|a] [call|code] (path|chain|flow|calls) (from|between) {from} (to|and) {to}",
+            "trace [from] {from} to {to}",
+        ];
+        let callees = [
+            "what [functions|methods] does {from} call",
+            "[show|list] [the] (callees|call tree|call graph) (of|for|from) {from}",
+        ];
+        Descriptor::new(
+            "flow",
+            "Finds the path of calls from one function to another, or lists what a function calls.",
+        )
+        .title("Following calls")
+        .role("find-flow")
+        .phrase(Phrase::new(&paths).reason("The question asks for a path of calls."))
+        .phrase(Phrase::new(&callees).reason("The question asks what a function calls."))
+    }
+
+    fn run(arguments: Arguments) -> Result<Report> {
+        let graph = Graph::open(arguments.exhaustive)?;
+        let subject: Vec<_> = words::split(arguments.subject.as_deref().unwrap_or_default())
+            .into_iter()
+            .filter(|word| !words::is_filler(word))
+            .collect();
+        let is_entry =
+            words::split(&arguments.from).iter().any(|word| is_among(word, "entry entrypoint"))
+                && !arguments.from.contains('_');
+        let starts = if is_entry {
+            entry_points(&graph, &subject)?
+        } else {
+            functions(&graph, &arguments.from)?
+        };
+        if starts.is_empty() {
+            return Ok(not_applicable(format!("no function is `{}`", arguments.from)));
+        }
+        let mut walk = Walk::new(&graph, &starts);
+        let Some(to) = &arguments.to else {
+            walk.advance()?;
+            return Ok(answer::callees(&walk));
+        };
+        if dispatch::is_handler(to) {
+            while walk.advance()? {}
+            return Ok(match dispatch::likeliest(&walk, &subject) {
+                Some(site) => answer::to_dispatch(&walk, site),
+                None => not_applicable("no path ends in a call chosen at run time"),
+            });
+        }
+        let goals = functions(&graph, to)?;
+        if goals.is_empty() {
+            return Ok(not_applicable(format!("no function is `{to}`")));
+        }
+        Ok(match walk.search(&goals)? {
+            Some(end) => answer::path(&walk, end),
+            None => answer::no_path(&walk, &goals[0], graph.is_spent()),
+        })
+    }
+}
+
+/// The functions that some words name. A class stands for its methods.
+fn functions(graph: &Graph, written: &str) -> Result<Vec<Symbol>> {
+    let Some(name) = written_name(written) else { return Ok(Vec::new()) };
+    let mut found = Vec::new();
+    for symbol in graph.definitions(&name)? {
+        if symbol.is_function() {
+            found.push(symbol);
+        } else if symbol.is_type() {
+            found.extend(symbol.file.symbols().filter(|member| {
+                member.is_function() && member.owner_name() == Some(&symbol.name)
+            }));
+        }
+    }
+    Ok(found)
+}
+
+fn entry_points(graph: &Graph, subject: &[String]) -> Result<Vec<Symbol>> {
+    let is_served = subject.iter().any(|word| word.starts_with("request"));
+    for names in if is_served { &[SERVER_ENTRIES, PROGRAM_ENTRIES][..] } else { &[PROGRAM_ENTRIES] }
+    {
+        graph.discover(names)?;
+        let mut found: Vec<_> = names.iter().flat_map(|name| graph.known(name)).collect();
+        found.retain(|entry| {
+            // Any object may be callable: a server's entry takes a request.
+            let signature =
+                (entry.line..entry.line + 3).flat_map(|line| words::split(entry.file.line(line)));
+            let fits = *names == PROGRAM_ENTRIES
+                || signature
+                    .into_iter()
+                    .any(|word| is_among(&word, "environ env scope request req"));
+            fits && entry.is_function()
+                && entry.file.role == Role::Source
+                && !entry.is_in_tests()
+                && !entry.is("declaration")
+        });
+        if !found.is_empty() {
+            return Ok(found);
+        }
+    }
+    Ok(Vec::new())
+}
+
+sleuth_sdk::tool!(Flow);

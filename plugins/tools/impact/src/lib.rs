@@ -1,0 +1,101 @@
+//! `impact`: what a change to some code can reach, and which tests would notice.
+
+mod answer;
+mod reach;
+
+use sleuth_code_graph::layout::not_applicable;
+use sleuth_code_graph::{Graph, Symbol, written_name};
+use sleuth_heuristics::words;
+use sleuth_sdk::{Descriptor, Phrase, Report, Result, Status, Tool};
+
+const DEFAULT_DEPTH: u32 = 3;
+const DEEPEST: u32 = 8;
+
+struct Impact;
+
+#[derive(serde::Deserialize, schemars::JsonSchema)]
+struct Arguments {
+    /// A function, type or constant, such as `Session.save`, or a source file.
+    name: String,
+    /// Ask for the tests that reach it, rather than for all that does.
+    #[serde(default)]
+    tests: bool,
+    /// How many levels of callers to follow: 3 unless given, and 8 at most.
+    depth: Option<u32>,
+    /// Parse every file that may hold a caller, however many there are.
+    #[serde(default)]
+    exhaustive: bool,
+}
+
+impl Tool for Impact {
+    type Arguments = Arguments;
+
+    fn descriptor() -> Descriptor {
+        let tests = [
+            "(which|what) (tests|test) (cover|covers|exercise|exercises|reach|call|hit|test) {name}",
+            "(which|what) tests (should|do|must) (i|we) [need to] run (for|after changing|if i change|when i change) {name}",
+            "is {name} (tested|covered by tests|covered by a test|covered by any test)",
+        ];
+        let changes = [
+            "what [will|would|could|might] (breaks|break|is affected|be affected) (if|when) (i|we|you) (change|modify|remove|delete|rename|edit|touch) {name}",
+            "what (is|would be|will be) affected by (changing|a change to|removing) {name}",
+            "[what is|show] [the] (impact|blast radius) of [changing|removing|renaming|a change to] {name}",
+            "is it safe to (change|remove|delete|rename) {name}",
+        ];
+        Descriptor::new(
+            "impact",
+            "Follows a name's callers a few levels up, and ranks the tests that reach it.",
+        )
+        .title("Following callers")
+        .role("find-impact")
+        .phrase(
+            Phrase::new(&tests)
+                .argument("tests", true)
+                .reason("The question asks which tests reach some code."),
+        )
+        .phrase(Phrase::new(&changes).reason("The question asks what a change would affect."))
+    }
+
+    fn run(arguments: Arguments) -> Result<Report> {
+        let graph = Graph::open(arguments.exhaustive)?;
+        let Some((subject, seeds)) = subject(&graph, &arguments.name)? else {
+            let name = written_name(&arguments.name).filter(|name| words::looks_like_code(name));
+            return Ok(match name {
+                Some(name) => Report::new("no such definition")
+                    .headline(format!("No definition of `{name}` was found."))
+                    .status(Status::NotFound),
+                None => not_applicable("that names no definition or file"),
+            });
+        };
+        let depth = arguments.depth.unwrap_or(DEFAULT_DEPTH).clamp(1, DEEPEST);
+        let reach = reach::follow(&graph, &seeds, depth)?;
+        Ok(answer::report(&subject, &arguments, &seeds, &reach))
+    }
+}
+
+/// What to call the code in question, and its definitions.
+fn subject(graph: &Graph, written: &str) -> Result<Option<(String, Vec<Symbol>)>> {
+    let file =
+        graph.modules.described_by(written).into_iter().next().and_then(|path| graph.file(path));
+    let is_path = written.contains('/') || sleuth_code_graph::Language::of(written).is_some();
+    if let Some(name) = written_name(written).filter(|_| !is_path) {
+        let seeds = graph.definitions(&name)?;
+        match &seeds[..] {
+            [] => {}
+            [seed] => return Ok(Some((format!("`{}` ({})", seed.label(), seed.place()), seeds))),
+            _ => return Ok(Some((format!("`{name}` ({} definitions)", seeds.len()), seeds))),
+        }
+    }
+    Ok(file.map(|file| {
+        let is_offered = |symbol: &Symbol| {
+            !symbol.is_member()
+                && !symbol.is("local")
+                && !symbol.is("private")
+                && !symbol.is("test")
+                && symbol.kind != "variant"
+        };
+        (file.path.clone(), file.symbols().filter(is_offered).collect())
+    }))
+}
+
+sleuth_sdk::tool!(Impact);

@@ -1,0 +1,106 @@
+//! Lays out the uses that were found, resolved ones first.
+
+use sleuth_code_graph::{Symbol, Use, Uses, layout};
+use sleuth_heuristics::prose::{self, count};
+use sleuth_sdk::{Report, Status};
+
+const SHOWN: usize = 9;
+const LEAST_SHOWN_BY_NAME: usize = 2;
+const DEFINITIONS_NAMED: usize = 3;
+const MOST_RESULTS: usize = 2000;
+
+pub fn report(name: &str, targets: &[Symbol], mut uses: Uses, wants_calls: bool) -> Report {
+    // Reading a property runs it, with no brackets.
+    let is_call = |found: &Use| {
+        let is_property = |target: &Symbol| {
+            target.is("decorated")
+                && target.file.line(target.span.start_line - 1).contains("property")
+        };
+        found.reference.kind == "call" || found.target.as_ref().is_some_and(is_property)
+    };
+    let wants_calls = wants_calls && uses.found.iter().any(is_call);
+    let (mut listed, others): (Vec<_>, Vec<_>) =
+        uses.found.drain(..).partition(|found| !wants_calls || is_call(found));
+    let by_name = listed.split_off(listed.partition_point(|found| found.basis.is_resolved()));
+    let resolved = listed;
+
+    let noun = if wants_calls { "call" } else { "use" };
+    let tally = match (resolved.len(), by_name.len()) {
+        (sure, 0) => count(sure, &format!("resolved {noun}")),
+        (0, unsure) => format!("no resolved {noun}, and {unsure} by name only"),
+        (sure, unsure) => {
+            format!("{}, and {unsure} more by name only", count(sure, &format!("resolved {noun}")))
+        }
+    };
+    let at_least = if uses.unparsed.is_empty() || resolved.is_empty() { "" } else { "at least " };
+    let headline = match targets {
+        [] => format!("`{name}` is not defined here, and has {at_least}{tally}."),
+        [target] => format!("`{}` ({}) has {at_least}{tally}.", target.label(), target.place()),
+        _ => format!("The {} definitions of `{name}` have {at_least}{tally}.", targets.len()),
+    };
+
+    let shown_resolved = resolved.len().min(SHOWN - by_name.len().min(LEAST_SHOWN_BY_NAME));
+    let mut sections = vec![section(&resolved, shown_resolved, targets.len() > 1)];
+    if !by_name.is_empty() {
+        let rows = section(&by_name, SHOWN - shown_resolved, false);
+        sections.push(format!("These may mean something else of the same name:\n{rows}"));
+    }
+    sections.push(notes(name, targets, &others, &uses).join("\n"));
+    sections.retain(|section| !section.is_empty());
+
+    let found = resolved.iter().chain(&by_name).chain(&others).take(MOST_RESULTS);
+    let definitions = targets.iter().map(|target| target.citation().kind("definition"));
+    Report::new(&tally)
+        .status(Status::Answered)
+        .headline(headline)
+        .text(sections.join("\n\n"))
+        .confidence(if resolved.is_empty() { 0.45 } else { 0.95 })
+        .results(found.map(Use::citation).chain(definitions))
+}
+
+fn section(uses: &[Use], shown: usize, names_target: bool) -> String {
+    let row = |found: &Use| {
+        let target = found.target.as_ref().filter(|_| names_target);
+        format!(
+            "{}:{}  {}{}  ({})\n{}",
+            found.file.path,
+            found.reference.line,
+            layout::enclosing_label(found),
+            target.map(|target| format!(" → {}", target.label())).unwrap_or_default(),
+            found.basis.describe(),
+            layout::quoted(found.file.line(found.reference.line))
+        )
+    };
+    let rest = layout::remainder(uses.iter().skip(shown).map(|found| found.file.path.as_str()));
+    uses.iter().take(shown).map(row).chain(rest).collect::<Vec<_>>().join("\n")
+}
+
+fn notes(name: &str, targets: &[Symbol], others: &[Use], uses: &Uses) -> Vec<String> {
+    let mut notes = Vec::new();
+    if targets.len() > 1 {
+        let named = targets
+            .iter()
+            .take(DEFINITIONS_NAMED)
+            .map(|target| format!("`{}` ({})", target.label(), target.place()));
+        let more = (targets.len() > DEFINITIONS_NAMED)
+            .then(|| format!("{} more", targets.len() - DEFINITIONS_NAMED));
+        notes.push(format!("Ask about one of them: {}.", prose::list(named.chain(more), "or")));
+    }
+    if let Some(first) = others.first() {
+        let place = format!("{}:{}", first.file.path, first.reference.line);
+        notes.push(format!(
+            "Also named without a call on {}, such as {place}.",
+            count(others.len(), "line")
+        ));
+    }
+    if uses.ruled_out > 0 {
+        notes.push(format!(
+            "Left out: {} to other things of that name.",
+            count(uses.ruled_out, "reference")
+        ));
+    }
+    if !uses.unparsed.is_empty() {
+        notes.push(layout::unparsed(uses.unparsed.len(), "uses", "name", name));
+    }
+    notes
+}

@@ -1,0 +1,168 @@
+//! `uses`: who calls a function, and where a name is used.
+
+mod answer;
+mod by_text;
+
+use sleuth_code_graph::layout::not_applicable;
+use sleuth_code_graph::text::{first_word, is_among};
+use sleuth_code_graph::{Basis, Graph, Meaning, Symbol, Use, Uses, written_name};
+use sleuth_heuristics::paths::{self, Role};
+use sleuth_heuristics::{question, words};
+use sleuth_sdk::search::Hit;
+use sleuth_sdk::{Descriptor, Phrase, Report, Result, Tool};
+
+struct UsesTool;
+
+#[derive(serde::Deserialize, schemars::JsonSchema)]
+struct Arguments {
+    /// A function, type or constant, such as `save` or `Session.save`.
+    name: String,
+    /// Ask for its callers: calls come first, and other uses are counted apart.
+    #[serde(default)]
+    calls: bool,
+    /// Only the definition in this file or folder, if the name has several.
+    path: Option<String>,
+    /// Parse every file that holds the name, however many there are.
+    #[serde(default)]
+    exhaustive: bool,
+}
+
+impl Tool for UsesTool {
+    type Arguments = Arguments;
+
+    fn descriptor() -> Descriptor {
+        let callers = [
+            "(who|what) (calls|invokes|is calling|instantiates|constructs) {name}",
+            "(which|what) (functions|methods|code|files) (call|calls|invoke) {name}",
+            "[from] where (is|are|does) {name} [get|being] (called|invoked|instantiated|constructed) [from]",
+            "[find|show|list|show me|what are|who are] [all] [the] (callers|call sites) (of|for) {name}",
+            "[find|show|list|show me] [all] [the] calls (to|of) {name}",
+            "is {name} [ever] called [anywhere]",
+        ];
+        let uses = [
+            "(who|what) (uses|references|reads) {name}",
+            "where (is|are) {name} [being] (used|referenced)",
+            "where do (we|i|you) (use|call) {name}",
+            "[find|show|list|show me] [all] [the] (uses|usages|references) (of|to|for) {name}",
+            "is {name} [ever|still] used [anywhere]",
+        ];
+        Descriptor::new(
+            "uses",
+            "Lists the callers and uses of a name, each marked as resolved or as matching by name only.",
+        )
+        .title("Finding uses")
+        .role("find-uses")
+        .phrase(Phrase::new(&callers).argument("calls", true).reason("The question asks for a function's callers."))
+        .phrase(Phrase::new(&uses).reason("The question asks where a name is used."))
+    }
+
+    fn run(arguments: Arguments) -> Result<Report> {
+        let Some(name) = written_name(&arguments.name) else {
+            return Ok(not_applicable("that is not one name"));
+        };
+        let graph = Graph::open(arguments.exhaustive)?;
+        if let Some(path) = &arguments.path {
+            graph.load([path.as_str()]);
+        }
+        let mut targets = graph.definitions(&name)?;
+        if let Some(path) = &arguments.path {
+            targets = within(&graph, &name, path);
+        }
+        let is_imported =
+            |hit: &Hit| is_among(first_word(hit.text.trim_start()), "import from use");
+        let is_foreign = || {
+            graph.modules.named(&name).next().is_none()
+                && graph.mentions_of(&name).iter().any(is_imported)
+        };
+        let is_code = arguments.calls
+            || is_foreign()
+            || words::looks_like_code(&name)
+            || question::name_parts(&name).nth(1).is_some();
+        if targets.is_empty() && !is_code {
+            return Ok(not_applicable(format!("nothing named `{name}` is defined here")));
+        }
+        let uses = if targets.is_empty() {
+            foreign_uses(&graph, &name)?
+        } else {
+            own_uses(&graph, &targets)?
+        };
+        if uses.found.is_empty() && uses.unparsed.is_empty() {
+            return by_text::report(&graph, &name, &targets, &uses);
+        }
+        Ok(answer::report(&name, &targets, uses, arguments.calls))
+    }
+}
+
+fn within(graph: &Graph, written: &str, path: &str) -> Vec<Symbol> {
+    let mut parts = question::name_parts(written).rev();
+    let mut found = graph.known(parts.next().unwrap_or_default());
+    let (owner, path) = (parts.next(), path.trim_matches('/'));
+    found.retain(|symbol| {
+        let is_there = symbol
+            .file
+            .path
+            .strip_prefix(path)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
+        is_there && (owner.is_none() || symbol.owner_name() == owner)
+    });
+    if owner.is_none() && found.iter().any(|symbol| !symbol.is_member()) {
+        found.retain(|symbol| !symbol.is_member());
+    }
+    found.dedup_by(|a, b| a.is_same_as(b));
+    found
+}
+
+fn own_uses(graph: &Graph, targets: &[Symbol]) -> Result<Uses> {
+    // A constructor is called by the name of its class.
+    let classes: Vec<_> = targets
+        .iter()
+        .filter(|target| target.is_constructor())
+        .filter_map(|target| graph.owner(target))
+        .collect();
+    if classes.is_empty() {
+        return graph.uses(targets);
+    }
+    let mut uses = graph.uses(&classes)?;
+    uses.found.retain(|found| found.reference.kind == "call");
+    let direct = graph.uses(targets)?;
+    uses.found.extend(direct.found.into_iter().filter(|found| found.basis.is_resolved()));
+    uses.unparsed.extend(direct.unparsed);
+    uses.sort();
+    Ok(uses)
+}
+
+/// The uses of something that the repository does not define, such as `json.dumps`.
+fn foreign_uses(graph: &Graph, written: &str) -> Result<Uses> {
+    let mut parts = question::name_parts(written).rev();
+    let (name, qualifier) = (parts.next().unwrap_or_default(), parts.next());
+    let mut files: Vec<_> = graph.mentions_of(name).iter().map(|hit| hit.path.clone()).collect();
+    files.dedup();
+    files.sort_by_cached_key(|path| paths::role(path) != Role::Source);
+    let (parsed, unparsed) = graph.references(&files, &[name.to_owned()])?;
+    let mut uses = Uses { unparsed: unparsed.to_vec(), ..Uses::default() };
+    for (file, references) in parsed {
+        for reference in references {
+            let imported_from = || {
+                let import =
+                    file.imports.iter().find(|import| import.name.as_deref() == Some(name));
+                import.map(|import| import.module.as_str())
+            };
+            let origin = reference.receiver.as_deref().or_else(imported_from).unwrap_or_default();
+            if qualifier.is_some_and(|qualifier| {
+                question::name_parts(origin).next_back() != Some(qualifier)
+            }) {
+                continue;
+            }
+            let basis = if graph.meaning(&file, &reference) == Meaning::Foreign {
+                Basis::Import
+            } else {
+                Basis::NameOnly
+            };
+            uses.found.push(Use { file: file.clone(), reference, target: None, basis });
+        }
+    }
+    uses.sort();
+    Ok(uses)
+}
+
+sleuth_sdk::tool!(UsesTool);
