@@ -6,7 +6,6 @@
 
 mod suspect;
 
-use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -15,7 +14,7 @@ use gix::ObjectId;
 use gix::bstr::BString;
 use gix::diff::blob::{Algorithm, Diff, InternedInput};
 
-use self::suspect::{Line, Suspect};
+use self::suspect::{Line, Suspect, comparable};
 use super::reader::{Node, Reader};
 use super::{Git, Progress, capped, count, parse_options};
 use crate::capability::{Deadline, Error, Result, text};
@@ -71,7 +70,7 @@ impl Git {
         };
         let mut lines = wanted.take(capped(limit)).map(|at| Line { blamed: at, own: at }).collect();
         if let Some(suspect) = &mut first {
-            blame.pass_unchanged(&text, &mut lines, suspect)?;
+            blame.pass_unchanged(&comparable(text, ignores_whitespace), &mut lines, suspect)?;
         }
         blame.settle(lines, Origin::Uncommitted, &reader.view.resolve(path)?);
         first.into_iter().for_each(|suspect| blame.accuse(suspect));
@@ -138,7 +137,11 @@ impl Blame<'_> {
             return Ok(());
         }
         for mut parent in parents {
-            self.pass_unchanged(&suspect.text(reader)?, &mut suspect.lines, &mut parent)?;
+            self.pass_unchanged(
+                &suspect.text(reader, self.ignores_whitespace)?,
+                &mut suspect.lines,
+                &mut parent,
+            )?;
             self.accuse(parent);
         }
         Ok(())
@@ -147,13 +150,12 @@ impl Blame<'_> {
     /// Moves to `parent` those of `lines`, which stand in `text`, that it has too.
     fn pass_unchanged(
         &self,
-        text: &str,
+        text: &[u8],
         lines: &mut Vec<Line>,
         parent: &mut Suspect,
     ) -> Result<()> {
-        let old = parent.text(self.reader)?;
-        let (old, new) = (self.comparable(&old), self.comparable(text));
-        let input = InternedInput::new(&*old, &*new);
+        let old = parent.text(self.reader, self.ignores_whitespace)?;
+        let input = InternedInput::new(&*old, text);
         let mut diff = Diff::compute(Algorithm::Myers, &input);
         diff.postprocess_lines(&input);
         let hunks: Vec<_> = diff.hunks().collect();
@@ -169,13 +171,6 @@ impl Blame<'_> {
             is_changed
         });
         Ok(())
-    }
-
-    fn comparable<'t>(&self, text: &'t str) -> Cow<'t, str> {
-        if !self.ignores_whitespace {
-            return Cow::Borrowed(text);
-        }
-        text.lines().flat_map(|line| line.split_whitespace().chain(["\n"])).collect()
     }
 
     fn accuse(&mut self, suspect: Suspect) {

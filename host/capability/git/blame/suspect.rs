@@ -23,7 +23,7 @@ pub(super) struct Line {
 pub(super) struct Suspect {
     pub(super) node: Node,
     pub(super) trail: Trail,
-    pub(super) text: Option<Rc<str>>,
+    pub(super) text: Option<Rc<[u8]>>,
     pub(super) lines: Vec<Line>,
 }
 
@@ -90,7 +90,11 @@ impl Suspect {
     }
 
     /// A version that is secret or not text reads as empty, so no line is traced into it.
-    pub(super) fn text(&mut self, reader: &Reader<'_>) -> Result<Rc<str>> {
+    pub(super) fn text(
+        &mut self,
+        reader: &Reader<'_>,
+        ignores_whitespace: bool,
+    ) -> Result<Rc<[u8]>> {
         if let Some(text) = &self.text {
             return Ok(Rc::clone(text));
         }
@@ -98,6 +102,17 @@ impl Suspect {
             Err(Withheld::Missing) => return Err(missing(gix::objs::Kind::Blob)),
             content => content.unwrap_or_default(),
         };
-        Ok(Rc::clone(self.text.insert(text.into())))
+        Ok(Rc::clone(self.text.insert(comparable(text, ignores_whitespace))))
     }
+}
+
+/// A text in the form in which its lines are compared.
+pub(super) fn comparable(text: String, ignores_whitespace: bool) -> Rc<[u8]> {
+    let mut bytes = text.into_bytes();
+    if ignores_whitespace {
+        // A last line of blanks must remain a line.
+        bytes.extend(bytes.last().is_some_and(|last| *last != b'\n').then_some(b'\n'));
+        bytes.retain(|byte| !matches!(byte, b' ' | b'\t' | b'\r'));
+    }
+    bytes.into()
 }

@@ -169,6 +169,16 @@ fn blame_through_merges_and_renames() {
 }
 
 #[test]
+fn blame_can_look_past_a_change_of_indentation() {
+    let sample = Sample::new(&[]);
+    let written = sample.commit("Write", &[("a.py", "one\ntwo")]);
+    let wrapped = sample.commit("Wrap", &[("a.py", "if x:\r\n\tone\r\n\ttwo\r\n")]);
+    let options = strings(&["ignore-whitespace"]);
+    let found = sample.open().blame("a.py", None, None, &options, 9, &Deadline::distant(), &|_| {});
+    assert_eq!(line_origins(&found.unwrap()), [&*wrapped, &written, &written]);
+}
+
+#[test]
 fn string_search_in_both_directions() {
     for (sample, git) in samples() {
         for text in (1..1600)
