@@ -32,8 +32,8 @@ impl Commits {
     }
 
     /// Marks each word that reads as a commit id but is none. Quotations, which follow `│`, and
-    /// words that the results hold are no claims about history.
-    pub(super) fn mark(&mut self, text: &str, results: &[Citation]) -> String {
+    /// words of the results or of a question that went `unanswered` are no claims about history.
+    pub(super) fn mark(&mut self, text: &str, results: &[Citation], unanswered: &str) -> String {
         let cited = results.iter().filter(|result| result.kind == "commit");
         let mut cited: Vec<_> =
             cited.filter_map(|result| result.data.get("id")?.as_str()).collect();
@@ -43,7 +43,9 @@ impl Commits {
                 .get(cited.partition_point(|known| *known < id))
                 .is_some_and(|known| known.starts_with(id))
         };
-        let is_quoted = |word: &str| results.iter().any(|result| holds(result, word));
+        let is_quoted = |word: &str| {
+            unanswered.contains(word) || results.iter().any(|result| holds(result, word))
+        };
         let (mut marked, mut lookups) = (String::with_capacity(text.len()), 0);
         for line in text.split_inclusive('\n') {
             let (claims, quotation) = line.split_at(line.find('│').unwrap_or(line.len()));
@@ -140,9 +142,9 @@ mod tests {
             "commit {} ({id}) defaced 20260728, 0a1b2c3d, Bot 7e57ab1e, a/abc1234\n  │ abc1234\n",
             &id[..7]
         );
-        assert_eq!(commits.mark(&untouched, &results), untouched);
+        assert_eq!(commits.mark(&untouched, &results, ""), untouched);
         assert_eq!(
-            commits.mark("See `abc1234`, and commit 1234567.", &results),
+            commits.mark("See `abc1234`, and commit 1234567.", &results, ""),
             "See `abc1234` (unverified), and commit 1234567 (unverified)."
         );
     }

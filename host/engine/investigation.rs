@@ -97,8 +97,10 @@ impl<'h> Investigation<'h> {
         }
 
         let results = &session.results;
-        let mut mark =
-            |text: &str| self.checker.commits.mark(&unverified::mark(text, results), results);
+        let unanswered = if session.sufficient_evidence { "" } else { &session.goal };
+        let mut mark = |text: &str| {
+            self.checker.commits.mark(&unverified::mark(text, results), results, unanswered)
+        };
         session.conclusion = mark(&conclusion.conclusion);
         let body = match conclusion.text {
             Some(text) => mark(&text),
