@@ -119,6 +119,9 @@ fn the_last_commit() {
         &["last commit in src/net by Linus"],
         &["#4 by Linus on 2020-08-15"],
     );
+    assert_answers(&workspace, &["show the last two commits"], &["The latest 2 commits.", "#4"]);
+    let unknown = workspace.0.ask("show commit abc1234");
+    assert_eq!(unknown["answer"], "There is no branch, tag or commit `abc1234`.");
     assert_answers(&workspace, &["what was the first commit"], &["The first commit is #0"]);
     let session = workspace.0.ask("what was the last commit");
     assert_eq!(session["tools_used"][0]["result"], "1 commit found");
@@ -223,7 +226,11 @@ fn who_and_why() {
         &["who wrote retry_delay", "who wrote src/net/retry.py?"],
         &["Grace wrote 2 of the 3 lines", "Linus 1"],
     );
-    assert_answers(&workspace, &["who wrote src/net/retry.py:3"], &["Linus wrote the line"]);
+    assert_answers(
+        &workspace,
+        &["who wrote src/net/retry.py:3"],
+        &["Linus wrote src/net/retry.py:3."],
+    );
     assert_answers(
         &workspace,
         &["who knows src/net best", "who should I ask about src/net"],
@@ -265,6 +272,24 @@ fn when_something_came_or_went_and_in_which_release() {
         &["was removed in #2", "v2.0"],
     );
     assert_eq!(workspace.0.ask("when was frobnicate added")["outcome"], "insufficient_evidence");
+}
+
+#[test]
+fn a_definition_is_traced_through_a_move_and_past_its_namesakes() {
+    let (repository, mut ids) = workspace();
+    repository.write("src/cart.py", "class Cart:\n    def close(self):\n        pass\n");
+    commit(&repository, "Ada", "2021-01-01T12:00:00Z", "Close carts");
+    let door = "class Door:\n    def close(self):\n        pass\n";
+    repository.write("src/net/socket.py", format!("PORT = 80\n{door}"));
+    ids.push(commit(&repository, "Grace", "2021-01-02T12:00:00Z", "Close doors"));
+    repository.write("src/net/socket.py", "PORT = 80\n");
+    repository.write("src/door.py", door);
+    commit(&repository, "Linus", "2021-01-03T12:00:00Z", "Move the door");
+    assert_answers(
+        &(repository, ids),
+        &["when was Door.close added"],
+        &["was added in #6 by Grace", "src/door.py:2"],
+    );
 }
 
 #[test]

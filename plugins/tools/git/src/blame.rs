@@ -62,11 +62,12 @@ impl Origins {
         ranked
     }
 
+    /// "3 of the 5 lines of ", to go before the place.
     fn share(&self, lines: usize) -> String {
         match lines {
-            _ if self.total == 1 => "the line".to_owned(),
-            _ if lines == self.total => format!("all {lines} lines"),
-            _ => format!("{lines} of the {} lines", self.total),
+            _ if self.total == 1 => String::new(),
+            _ if lines == self.total => format!("all {lines} lines of "),
+            _ => format!("{lines} of the {} lines of ", self.total),
         }
     }
 
@@ -112,7 +113,7 @@ pub fn who(mut place: Place) -> Outcome<Answer> {
     let others =
         if others.is_empty() { String::new() } else { format!("; {}", list(others, "and")) };
     let mut answer = Answer::new(format!(
-        "{} wrote {} of {}{others}.",
+        "{} wrote {}{}{others}.",
         authors[0].0,
         origins.share(authors[0].1),
         place.label()
@@ -129,10 +130,10 @@ pub fn why(mut place: Place) -> Outcome<Answer> {
     let origins = Origins::of(&mut place)?;
     let ranked = origins.ranked();
     let ((main, lines), newest) = (ranked[0], &origins.blame.commits[0]);
-    let mut answer = Answer::new(
-        format!("{} has {} from {}.", place.label(), origins.share(lines), mention(main))
-            .replace("has the line from", "comes from"),
-    );
+    let mut answer = Answer::new(format!("{} comes from commit {}.", place.label(), mention(main)));
+    if lines < origins.total {
+        answer.say(format!("That commit wrote {lines} of its {} lines.", origins.total));
+    }
     answer.cite_commit(main);
     answer.paragraph(if main.body.is_empty() {
         vec!["Its message says no more than that.".to_owned()]

@@ -51,8 +51,9 @@ pub fn commit(headline: String, id: &str, with_lines: bool) -> Outcome<Answer> {
 /// The difference across the scope's revisions or, if it names none, the uncommitted work.
 pub fn diff(scope: &Scope, work: Work) -> Outcome<Answer> {
     let selection = &scope.selection;
-    if selection.since.is_some() || selection.before.is_some() {
-        return crate::log::commits(scope, None);
+    // Dates and counts choose commits, and give no two sides to compare.
+    if selection.since.is_some() || selection.before.is_some() || scope.limit.is_some() {
+        return crate::log::commits(scope, scope.limit);
     }
     let tip = selection.revisions.first().map_or("HEAD", String::as_str);
     // A branch's own work is what it did after it forked, whatever the trunk has done since.

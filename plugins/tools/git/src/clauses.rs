@@ -211,10 +211,7 @@ impl Parser<'_> {
                 self.scope.add_option("all-branches");
             }
             ["last" | "past", amount, "commits", ..] if dates::number(amount).is_some() => {
-                let revision = format!("HEAD~{}", dates::number(amount).unwrap_or(1));
-                if names::is_revision(&revision) {
-                    self.scope.start_after(revision);
-                }
+                self.scope.limit = dates::number(amount);
                 return Ok(Some(3));
             }
             _ => return Ok(None),

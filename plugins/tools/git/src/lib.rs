@@ -57,7 +57,7 @@ struct Arguments {
     since: Option<String>,
     /// The last date or revision to include.
     until: Option<String>,
-    /// How many commits `log` lists.
+    /// How many commits `log` lists. `subject` may give the number in words.
     limit: Option<u32>,
 }
 
@@ -115,7 +115,7 @@ impl Tool for Git {
 impl Arguments {
     fn answer(&self) -> Outcome<Answer> {
         match self.operation {
-            Operation::Log => log::commits(&self.scope()?, self.limit),
+            Operation::Log => self.log(),
             Operation::Last => log::last(&self.scope()?),
             Operation::First => log::first(&self.scope()?),
             Operation::Count => log::how_many(&self.scope()?),
@@ -144,6 +144,19 @@ impl Arguments {
             Operation::Added => self.added(),
             Operation::Removed => origin::removed(self.subject()?),
             Operation::Released => released::revision(&self.revision()?),
+        }
+    }
+
+    fn log(&self) -> Outcome<Answer> {
+        let scope = self.scope()?;
+        let in_words = self.subject.as_deref().map(|word| {
+            dates::number(word).ok_or_else(|| {
+                Failure::NotApplicable(format!("\"{word}\" is no number of commits"))
+            })
+        });
+        match (&scope.selection.revisions[..], &scope.selection.excluding[..]) {
+            ([commit], [parent]) if *parent == format!("{commit}^") => changes::show(commit),
+            _ => log::commits(&scope, in_words.transpose()?.or(self.limit).or(scope.limit)),
         }
     }
 

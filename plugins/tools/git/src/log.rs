@@ -41,7 +41,7 @@ pub fn commits(scope: &Scope, limit: Option<u32>) -> Outcome<Answer> {
     } else if stop.as_ref().is_some_and(|stop| stop.reason == "limit") {
         format!("The latest {}{}.", count(total, "commit"), scope.description)
     } else {
-        format!("{}{}.", count(total, "commit"), scope.description)
+        format!("The history has {}{}.", count(total, "commit"), scope.description)
     };
     let mut answer = Answer::new(headline);
     answer.note_doubts(&scope.doubts);

@@ -64,57 +64,75 @@ pub fn text_added(subject: &str) -> Outcome<Option<Answer>> {
 fn first_holding(name: &str) -> Outcome<Option<Answer>> {
     let definition = definition(name);
     // A name can be mentioned, or belong to something else, long before it is defined.
-    let attempts = definition
-        .iter()
-        .map(|(_, text)| (text.as_str(), false))
-        .chain([(name, false), (name, true)]);
-    for (text, ignores_case) in attempts {
-        let options =
-            ["oldest-first", "whole-word"].into_iter().chain(ignores_case.then_some("ignore-case"));
-        let found = git::string_changes(
-            text,
-            &Scope::everything().selection,
-            &options.map(str::to_owned).collect::<Vec<_>>(),
-            1,
-        )?;
-        let stop = found.stop.filter(|stop| stop.reason != "limit");
-        match (found.changes.first(), stop) {
-            (Some(change), _) if is_boundary(&change.commit) => {
-                let stop =
-                    git::Stop { reason: "shallow".to_owned(), at: Some(change.commit.clone()) };
-                return Err(Failure::NotFound(format!(
-                    "`{name}` is older than the history that is here. {}",
-                    stop_sentence(&stop)
-                )));
-            }
-            (Some(change), _) => {
-                let now = definition.as_ref().map(|(place, _)| place);
-                let paths: Vec<_> = now
-                    .map(|it| &it.path)
-                    .into_iter()
-                    .chain(change.files.iter().map(|it| &it.path))
-                    .map(String::as_str)
-                    .collect();
-                let mut answer =
-                    released(format!("`{name}` was added in"), &change.commit, &paths)?;
-                quote_files(&mut answer, change);
-                if let Some(place) = now {
-                    answer.say(format!("It is now {}.", place.label()));
-                    answer.cite(place.citation());
-                }
-                answer.confidence = if definition.is_some() { 0.95 } else { 0.85 };
-                return Ok(Some(answer));
-            }
-            (None, Some(stop)) if stop.reason != "shallow" => {
-                return Err(Failure::NotFound(format!(
-                    "The commit that added `{name}` is not known. {}",
-                    stop_sentence(&stop)
-                )));
-            }
-            (None, _) => {}
+    let mut found = match &definition {
+        Some((place, words)) => trace(name, words, &place.path)?,
+        None => None,
+    };
+    let confidence = if found.is_some() { 0.95 } else { 0.85 };
+    for options in [&[][..], &["ignore-case"]] {
+        if found.is_none() {
+            found = earliest(name, name, &Scope::everything().selection, options)?;
         }
     }
-    Ok(None)
+    let Some(change) = found else { return Ok(None) };
+    let now = definition.as_ref().map(|(place, _)| place);
+    let paths = now.map(|it| &it.path).into_iter().chain(change.files.iter().map(|it| &it.path));
+    let paths: Vec<_> = paths.map(String::as_str).collect();
+    let mut answer = released(format!("`{name}` was added in"), &change.commit, &paths)?;
+    quote_files(&mut answer, &change);
+    if let Some(place) = now {
+        answer.say(format!("It is now {}.", place.label()));
+        answer.cite(place.citation());
+    }
+    answer.confidence = confidence;
+    Ok(Some(answer))
+}
+
+/// The commit that put `words` into the file at `path` or, if it only moved them there, into the
+/// file that they came from. This reads one file's history, where a search of all would be slow.
+fn trace(name: &str, words: &str, path: &str) -> Outcome<Option<StringChange>> {
+    let mut selection = Scope::of_path(path.to_owned()).selection;
+    let mut oldest = None;
+    while let Some(change) = earliest(name, words, &selection, &[])? {
+        let (id, parents) = (change.commit.id.clone(), change.commit.parents.clone());
+        let alone = git::Selection {
+            revisions: vec![id],
+            excluding: parents.clone(),
+            ..Scope::everything().selection
+        };
+        oldest = Some(change);
+        if parents.is_empty() {
+            break;
+        }
+        let elsewhere = git::string_changes(words, &alone, &["whole-word".to_owned()], 1)?.changes;
+        let mut files = elsewhere.into_iter().flat_map(|change| change.files);
+        let Some(source) = files.find(|file| file.after < file.before) else { break };
+        selection = git::Selection { revisions: parents, ..Scope::of_path(source.path).selection };
+    }
+    Ok(oldest)
+}
+
+/// The oldest selected commit to hold `text`. Fails if history cannot be read back that far.
+fn earliest(
+    name: &str,
+    text: &str,
+    selection: &git::Selection,
+    options: &[&str],
+) -> Outcome<Option<StringChange>> {
+    let options: Vec<_> =
+        ["oldest-first", "whole-word"].iter().chain(options).map(|it| (*it).to_owned()).collect();
+    let mut found = git::string_changes(text, selection, &options, 1)?;
+    let stop = match (found.changes.pop(), found.stop) {
+        (Some(change), _) if is_boundary(&change.commit) => {
+            git::Stop { reason: "shallow".to_owned(), at: Some(change.commit) }
+        }
+        (None, Some(stop)) if stop.reason != "shallow" => stop,
+        (change, _) => return Ok(change),
+    };
+    Err(Failure::NotFound(format!(
+        "The commit that added `{name}` is not known. {}",
+        stop_sentence(&stop)
+    )))
 }
 
 /// When a file was deleted, or the last of some text was.

@@ -70,9 +70,9 @@ const DIRECT: &[Entry] = &[
         "(what|which files|what files|anything) [has|have|was|were|is|got|has anything] [been] <changed> {scope}",
         "(has|did) anything (changed|change|happen|happened) {scope}",
         "what [has] changed in {scope} [recently|lately]",
-        "what is new",
+        "what (is new|is been happening|has been happening|has been going on|happened)",
         "<show> [the|all] (recent|latest|last few|newest) (commits|changes|history|activity|work) {scope?}",
-        "<show> [the] (last|latest|past|most recent|recent) {limit} (commits|changes) {scope?}",
+        "<show> [the] (last|latest|past|most recent|recent) {subject} (commits|changes) {scope?}",
         "<show> [the|all] (git log|git history|commit log|commit history|commits) {scope?}",
         "<show> [the] [git|commit] (history|activity) (of|for|in) {scope}",
         "[show|list|what are|what were] [me] [the|all] changes {scope}",
@@ -116,7 +116,7 @@ const DIRECT: &[Entry] = &[
     ("unpushed", HISTORY, &[
         "(show|list|what are|do i have|are there|any) [me] [my|the|any] unpushed (commits|changes|work)",
         "(what|which commits|what commits) (have i not|haven't i|is not|are not|has not been|have not been) pushed [yet]",
-        "unpushed commits",
+        "(unpushed commits|have i pushed everything|is everything pushed|do i need to push)",
     ]),
     ("branch", REFERENCES, &[
         "(what|which) [git] branch (am i|are we|is this|is it|is checked out|is active|is this repo) [currently] [on|in] <here>",

@@ -131,9 +131,9 @@ impl Place {
                 let fitting = outline.definitions.iter().filter(|it| {
                     it.name == own && container.is_none_or(|outer| is_inside(it, outer))
                 });
-                let found = fitting
-                    .filter(|it| !it.is("declaration"))
-                    .min_by_key(|it| (it.is("local"), it.container.is_some()))?;
+                let found = fitting.filter(|it| !it.is("declaration")).min_by_key(|it| {
+                    (it.is("local"), it.kind == "field", it.container.is_some())
+                })?;
                 let line = files::read(
                     &outline.path,
                     Some(Span { start_line: found.line, end_line: found.line }),

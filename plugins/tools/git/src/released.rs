@@ -1,58 +1,60 @@
 //! Finds the release that first holds a commit, and says so in an answer.
 
 use sleuth_sdk::git::{self, Commit};
-use sleuth_sdk::{files, json};
+use sleuth_sdk::{Citation, files};
 
-use crate::answer::{Answer, Outcome, body, day, mention, result};
+use crate::answer::{Answer, Outcome, body, day, mention};
 use crate::{names, versions};
 
 const MANIFESTS: [&str; 3] = ["Cargo.toml", "package.json", "pyproject.toml"];
 
+/// The answer about the release of a commit that the question names.
 pub fn revision(revision: &str) -> Outcome<Answer> {
     let shown = git::show(revision, &[], 0, 100)?;
     let paths: Vec<_> = shown.changes.files.iter().map(|it| it.path.as_str()).collect();
-    released("That is commit".to_owned(), &shown.commit, &paths)
+    let (clause, tag) = release(&shown.commit, &paths)?;
+    let clause = clause.unwrap_or_else(|| "is in no release, as there are no tags".to_owned());
+    let mut answer = Answer::new(format!("Commit {} {clause}.", shown.commit.short_id));
+    answer.quote_commit(&shown.commit, "");
+    tag.into_iter().for_each(|tag| answer.cite(tag));
+    Ok(answer)
 }
 
 /// An answer that opens with `opening`, and names the commit and the first release to hold it.
 pub fn released(opening: String, commit: &Commit, paths: &[&str]) -> Outcome<Answer> {
-    let all = names::references("tag")?;
-    let holding = git::references(&["tag".to_owned()], Some(&commit.id), u32::MAX)?.references;
-    let names =
-        |tags: &'_ [git::Reference]| tags.iter().map(|tag| tag.name.clone()).collect::<Vec<_>>();
-    let (holding_names, all_names) = (names(&holding), names(&all));
-    let first = versions::first(&borrowed(&holding_names), &borrowed(&all_names), &packages(paths));
-    let release = match first
-        .and_then(|(name, earlier)| Some((holding.iter().find(|tag| tag.name == name)?, earlier)))
-    {
-        Some((tag, earlier)) => {
-            let earlier =
-                earlier.map_or(String::new(), |name| format!(", after the pre-release {name}"));
-            format!(
-                ", and first released in {} ({}){earlier}",
-                tag.name,
-                day(tag.tagged.as_ref().unwrap_or(&tag.committed))
-            )
-        }
-        None if all.is_empty() && holding.is_empty() => String::new(),
-        None => holding.first().map_or(", and is in no release yet".to_owned(), |tag| {
-            format!(
-                ", and is in no release of its own package yet, though the tag {} holds it",
-                tag.name
-            )
-        }),
-    };
-    let mut answer = Answer::new(format!("{opening} {}{release}.", mention(commit)));
+    let (clause, tag) = release(commit, paths)?;
+    let clause = clause.map_or(String::new(), |clause| format!(", and {clause}"));
+    let mut answer = Answer::new(format!("{opening} {}{clause}.", mention(commit)));
     answer.cite_commit(commit);
     answer.paragraph(body(commit));
-    if let Some((name, _)) = first {
-        answer.cite(result("tag", json!({"name": name})));
-    }
+    tag.into_iter().for_each(|tag| answer.cite(tag));
     Ok(answer)
 }
 
-fn borrowed(names: &[String]) -> Vec<&str> {
-    names.iter().map(String::as_str).collect()
+/// What to say of the release of a commit that changed `paths`, if there are tags, and its tag.
+fn release(commit: &Commit, paths: &[&str]) -> Outcome<(Option<String>, Option<Citation>)> {
+    let all = names::references("tag")?;
+    let holding = git::references(&["tag".to_owned()], Some(&commit.id), u32::MAX)?.references;
+    let first = versions::first(&tag_names(&holding), &tag_names(&all), &packages(paths));
+    let tag = first.and_then(|(name, _)| holding.iter().find(|tag| tag.name == name));
+    let clause = match (tag, holding.first()) {
+        (Some(tag), _) => {
+            let earlier = first.and_then(|(_, earlier)| earlier);
+            let earlier =
+                earlier.map_or(String::new(), |name| format!(", after the pre-release {name}"));
+            let made = tag.tagged.as_ref().unwrap_or(&tag.committed);
+            Some(format!("was first released in {} ({}){earlier}", tag.name, day(made)))
+        }
+        (None, Some(other)) => {
+            Some(format!("is in no release of its own yet, though the tag {} holds it", other.name))
+        }
+        (None, None) => (!all.is_empty()).then(|| "is in no release yet".to_owned()),
+    };
+    Ok((clause, tag.map(|tag| Citation::new("tag").data("name", &*tag.name))))
+}
+
+fn tag_names(tags: &[git::Reference]) -> Vec<&str> {
+    tags.iter().map(|tag| tag.name.as_str()).collect()
 }
 
 /// What the packages around `paths` may be called in a tag, innermost first.

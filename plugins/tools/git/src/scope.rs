@@ -13,6 +13,8 @@ pub struct Scope {
     pub doubts: Vec<String>,
     /// It is what a branch has done, rather than the difference between two revisions.
     pub is_branch_work: bool,
+    /// How many of the newest commits it is, if the words said.
+    pub limit: Option<u32>,
 }
 
 impl Scope {
@@ -27,7 +29,13 @@ impl Scope {
             before: None,
             options: Vec::new(),
         };
-        Self { selection, description: String::new(), doubts: Vec::new(), is_branch_work: false }
+        Self {
+            selection,
+            description: String::new(),
+            doubts: Vec::new(),
+            is_branch_work: false,
+            limit: None,
+        }
     }
 
     pub fn of_path(path: String) -> Self {
