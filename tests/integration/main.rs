@@ -9,5 +9,6 @@ mod github;
 mod history;
 mod ordinary_files;
 mod plugins;
+mod review;
 mod scenarios;
 mod tools;

@@ -3,6 +3,7 @@
 pub(super) mod ask;
 mod eval;
 pub(super) mod plugin;
+mod review;
 mod tool;
 
 use super::{Context, Exit};
@@ -10,6 +11,7 @@ use super::{Context, Exit};
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
     Ask(ask::Args),
+    Review(review::Args),
     Tool(tool::Args),
     #[command(subcommand)]
     Plugin(plugin::Command),
@@ -20,6 +22,7 @@ impl Command {
     pub(super) fn run(self, context: &Context) -> anyhow::Result<Exit> {
         match self {
             Self::Ask(args) => ask::run(context, args),
+            Self::Review(args) => review::run(context, args),
             Self::Tool(args) => tool::run(context, args),
             Self::Plugin(command) => command.run(context),
             Self::Eval(args) => eval::run(context, args),

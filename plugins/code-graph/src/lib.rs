@@ -12,6 +12,7 @@ pub mod layout;
 mod mentions;
 mod modules;
 mod resolve;
+pub mod review;
 pub mod text;
 mod uses;
 

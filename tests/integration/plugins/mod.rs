@@ -7,6 +7,7 @@ mod fixture;
 mod installing;
 mod limits;
 mod planners;
+mod review_rules;
 #[cfg(unix)]
 mod terminal;
 mod wasi;

@@ -12,6 +12,7 @@ mod ranked;
 mod routes;
 mod sought;
 
+use sleuth_code_graph::review;
 use sleuth_heuristics::question;
 use sleuth_sdk::{Conclusion, Descriptor, Investigation, Planner};
 
@@ -27,6 +28,9 @@ impl Planner for Adaptive {
     async fn investigate(investigation: Investigation) -> Conclusion {
         let question =
             follow_up::resolve(&question::plain(&investigation.question), &investigation.earlier);
+        if let Some(arguments) = review::requested(&investigation, &question) {
+            return review::run(&investigation, arguments).await;
+        }
         if let Some(conclusion) = routes::follow(&investigation, &question).await {
             return conclusion;
         }

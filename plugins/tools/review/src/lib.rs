@@ -1,0 +1,127 @@
+//! `review`: the built-in review rules. Each is a module that makes findings from one [`Survey`].
+
+mod cycles;
+mod diagram;
+mod finding;
+mod hotspots;
+mod mentions;
+mod oversized;
+mod survey;
+mod untested;
+mod unused;
+
+use sleuth_code_graph::review;
+use sleuth_heuristics::prose::count;
+use sleuth_sdk::{Descriptor, Phrase, Report, Result, Status, Tool};
+
+use crate::mentions::Mentions;
+use crate::survey::Survey;
+
+/// Keeps a report within what one message to the host may hold.
+const MOST_FINDINGS: usize = 4000;
+
+struct Review;
+
+#[derive(serde::Deserialize, schemars::JsonSchema)]
+struct Arguments {
+    /// Apply only these rules.
+    only: Option<Rules>,
+    /// Report only on this file or folder. Uses elsewhere still count.
+    path: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, serde::Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Rules {
+    Unused,
+    Untested,
+    Cycles,
+    Hotspots,
+    Oversized,
+}
+
+impl Tool for Review {
+    type Arguments = Arguments;
+
+    fn descriptor() -> Descriptor {
+        const FIND: &str = "[find|list|show|show me|check for|look for|is there|are there|what is|what are|where is|where are] [any|all] [the]";
+        const HERE: &str = "[here|in this repo|in this repository|in this project|in this codebase|in the codebase]";
+        let phrase = |rules: &str, things: &str| {
+            Phrase::new(&[&format!("{FIND} ({things}) {HERE}")])
+                .argument("only", rules)
+                .reason("The question asks for one kind of review finding.")
+        };
+        let whole = [
+            "(review|audit) [the|this|my|our] [project's] (architecture|codebase|code base|code|repo|repository|project)",
+            "(review|audit) the architecture of (this|the) (codebase|repo|repository|project)",
+            "[do|run|give me] [a|an] (architecture|architectural|codebase) review",
+        ];
+        let folder = Phrase::new(&["review the (folder|directory) {path}"])
+            .reason("The question asks for a review of one folder.");
+        Descriptor::new("review", "Reports unused code, source that no test reaches, import cycles, hotspots and oversized code.")
+            .title("Reviewing the code")
+            .role(review::ROLE)
+            .phrase(Phrase::new(&whole).reason("The question asks for a review."))
+            .phrase(folder)
+            .phrase(phrase("unused", "dead code|unused code|unused functions|unused types|unused constants|unused files|unused enums"))
+            .phrase(phrase("untested", "untested code|untested files|untested modules"))
+            .phrase(phrase("cycles", "import cycles|circular imports|cyclic imports|circular dependencies|dependency cycles"))
+            .phrase(phrase("oversized", "oversized files|oversized functions|longest functions"))
+    }
+
+    fn run(arguments: Arguments) -> Result<Report> {
+        let wants = |rules| arguments.only.is_none_or(|only| only == rules);
+        let survey = Survey::take(arguments.path.as_deref(), wants(Rules::Untested))?;
+        let mut report = Report::default()
+            .evidence(format!("Reviewed {}.", count(survey.subjects().count(), "source file")));
+        report.warnings.extend(survey.warnings.clone());
+
+        let (mut findings, mut support) = (Vec::new(), Vec::new());
+        let modules = diagram::Diagram::of(&survey);
+        if wants(Rules::Cycles) {
+            findings.extend(cycles::findings(&survey, &mut support));
+        }
+        if wants(Rules::Hotspots) {
+            match hotspots::findings(&survey) {
+                Ok(hotspots) => findings.extend(hotspots),
+                Err(cause) => {
+                    report = report.evidence(format!("Hotspots were not looked for: {cause}."))
+                }
+            }
+        }
+        if wants(Rules::Unused) || wants(Rules::Untested) {
+            let mentions = Mentions::count(&survey)?;
+            if !mentions.is_complete {
+                report = report.warning("too large to read whole: only what is private to a file is called unused, and nothing untested");
+            }
+            if wants(Rules::Unused) {
+                findings.extend(unused::findings(&survey, &mentions)?);
+            }
+            if wants(Rules::Untested) && mentions.is_complete {
+                findings.extend(untested::findings(&survey, &mentions));
+            }
+        }
+        if wants(Rules::Oversized) {
+            findings.extend(oversized::findings(&survey));
+        }
+
+        let mut findings: Vec<_> =
+            findings.into_iter().map(finding::Finding::into_citation).collect();
+        findings.sort_by_key(review::rank);
+        if findings.len() > MOST_FINDINGS {
+            report = report
+                .warning(format!("kept the worst {MOST_FINDINGS} of {} findings", findings.len()));
+            findings.truncate(MOST_FINDINGS);
+        }
+        report.summary = count(findings.len(), "finding");
+        Ok(report
+            .status(Status::Answered)
+            .headline(review::headline(&findings))
+            .text(review::text(&findings))
+            .results(findings)
+            .results(support)
+            .results([modules.citation()]))
+    }
+}
+
+sleuth_sdk::tool!(Review);
