@@ -1,5 +1,6 @@
 //! `cargo xtask bench`: sleuth's wall time as a ratio to a peer's, in one run.
 
+mod graph;
 mod history;
 mod search;
 mod timing;
@@ -27,6 +28,9 @@ pub struct Args {
     /// The ripgrep to compare with
     #[arg(long, value_name = "PROGRAM", default_value = "rg")]
     ripgrep: PathBuf,
+    /// The vulture to compare a review of Django with
+    #[arg(long, value_name = "PROGRAM")]
+    vulture: Option<PathBuf>,
     /// Time this sleuth rather than building one
     #[arg(long, value_name = "PROGRAM")]
     sleuth: Option<PathBuf>,
@@ -51,5 +55,6 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     if args.history {
         history::run(&bench)?;
     }
-    search::run(&bench, &args)
+    search::run(&bench, &args)?;
+    graph::run(&bench, &args)
 }
