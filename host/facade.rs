@@ -10,7 +10,7 @@ use crate::capability::files::{Location, Tree};
 use crate::capability::secrets::Secrets;
 use crate::engine::Investigation;
 use crate::sandbox::{Access, Catalog, Limits, Manifest, Plugin, Runtime, Source};
-use crate::session::{Earlier, PluginKind};
+use crate::session::{Call, Earlier, PluginKind};
 use crate::{Cancel, Error, InvestigationSession, Observer};
 
 pub(crate) const DEFAULT_PLANNER: &str = "adaptive";
@@ -85,6 +85,18 @@ impl Request {
     /// One call of a tool, with no planner.
     pub fn tool(name: impl Into<String>, arguments: Map<String, Value>) -> Self {
         Self::new(Goal::Tool(name.into(), arguments))
+    }
+
+    /// What a session was asked, for the same planner or tool to answer again.
+    pub(crate) fn repeating(session: &InvestigationSession) -> Result<Self, Error> {
+        let first = session.steps.first().cloned().unwrap_or_default();
+        if !session.planner.is_empty() {
+            let earlier = serde_json::from_value(first.input["earlier"].clone()).unwrap_or_default();
+            return Ok(Self { earlier, ..Self::question(&session.goal).planner(&session.planner) });
+        }
+        let call: Call = serde_json::from_value(first.step["calls"][0].clone())
+            .map_err(|_| Error::new("this session records neither a planner nor a tool's call"))?;
+        Ok(Self::tool(call.tool, call.arguments))
     }
 
     fn new(goal: Goal) -> Self {

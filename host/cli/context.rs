@@ -2,18 +2,17 @@
 
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
 
 use etcetera::BaseStrategy;
 use etcetera::base_strategy::Xdg;
-use signal_hook::consts::SIGINT;
 
 use super::Exit;
 use super::config::Config;
 use super::terminal::{self, Timeline};
 use crate::facade::DEFAULT_PLANNER;
-use crate::{Cancel, Host, InvestigationSession, Options, Request};
+use crate::{Host, InvestigationSession, Observer, Options, Request};
+use super::interrupt::Interrupt;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Global options")]
@@ -39,6 +38,9 @@ pub(super) struct GlobalOptions {
     /// Show each step's reason and each tool's raw report; with --json, include `steps`
     #[arg(short, long, global = true)]
     pub(super) verbose: bool,
+    /// Store no session
+    #[arg(long, global = true)]
+    pub(super) no_save: bool,
     /// Let plugins read .env files, private keys and the like
     #[arg(long, global = true)]
     pub(super) secrets: bool,
@@ -53,6 +55,7 @@ pub(super) struct Context {
     /// `None` for a user with no home.
     pub(super) folders: Option<Xdg>,
     current_folder: Option<PathBuf>,
+    interrupt: OnceLock<Interrupt>,
 }
 
 impl Context {
@@ -63,7 +66,7 @@ impl Context {
             Some(folders) => Config::read(&folders.config_dir().join("sleuth/config.toml"))?,
             None => Config::default(),
         };
-        Ok(Self { options, config, folders, current_folder })
+        Ok(Self { options, config, folders, current_folder, interrupt: OnceLock::new() })
     }
 
     /// The planner that `--planner` names, else the config file. A host from here defaults to it.
@@ -98,31 +101,36 @@ impl Context {
         Ok(host)
     }
 
-    /// Runs an investigation with the timeline showing and Ctrl-C cancelling it.
+    /// Runs an investigation with the timeline showing and Ctrl-C cancelling it, and stores it.
     pub(super) fn investigate(
         &self,
         host: &Host,
         request: Request,
     ) -> anyhow::Result<InvestigationSession> {
-        let interrupted = Arc::new(AtomicBool::new(false));
-        // A second Ctrl-C ends the process, should the first not be enough.
-        let handlers = [
-            signal_hook::flag::register_conditional_shutdown(
-                SIGINT,
-                Exit::Cancelled as i32,
-                interrupted.clone(),
-            )?,
-            signal_hook::flag::register(SIGINT, interrupted.clone())?,
-        ];
-        let mut request = request.cancel(Cancel::from(interrupted));
-        if !self.options.json {
-            request = request.observer(Arc::new(Timeline::new(self.options.verbose)));
+        let observer: Arc<dyn Observer> = if self.options.json { Arc::new(()) } else { Arc::new(Timeline::new(self.options.verbose)) };
+        let request = request.observer(observer);
+        let mut session = self.watch_for_ctrl_c(true)?.during(|cancel| host.investigate(request.cancel(cancel)))?;
+        self.save(&mut session);
+        Ok(session)
+    }
+
+    /// The first call decides whether Ctrl-C can end the program.
+    pub(super) fn watch_for_ctrl_c(&self, ends_program: bool) -> std::io::Result<&Interrupt> {
+        if let Some(interrupt) = self.interrupt.get() {
+            return Ok(interrupt);
         }
-        let session = host.investigate(request);
-        for handler in handlers {
-            signal_hook::low_level::unregister(handler);
-        }
-        Ok(session?)
+        let interrupt = Interrupt::watch(ends_program)?;
+        Ok(self.interrupt.get_or_init(|| interrupt))
+    }
+
+    pub(super) fn data_folder(&self) -> Option<PathBuf> {
+        Some(self.folders.as_ref()?.data_dir().join("sleuth"))
+    }
+
+    /// Where the prompt keeps its history, unless nothing is to be saved.
+    pub(super) fn history_file(&self) -> Option<PathBuf> {
+        let folder = self.folders.as_ref().filter(|_| !self.options.no_save)?.state_dir()?.join("sleuth");
+        crate::disk::private_folder(&folder).ok().map(|()| folder.join("history"))
     }
 
     /// Prints a session as the options ask, and gives the exit status that it stands for.

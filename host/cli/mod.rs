@@ -4,6 +4,9 @@ mod commands;
 mod config;
 mod context;
 mod plugins;
+mod interrupt;
+mod prompt;
+mod sessions;
 mod terminal;
 
 use std::ffi::OsString;
@@ -26,7 +29,7 @@ use crate::{Error, Outcome};
     after_help = "Exit status: 0 answered, 1 insufficient evidence, 2 error, 130 cancelled."
 )]
 struct CommandLine {
-    /// A question in quotes, such as "how are retries backed off"
+    /// A question in quotes, such as "how are retries backed off". With none, the prompt opens
     #[arg(value_name = "QUESTION")]
     words: Vec<String>,
     #[command(subcommand)]
@@ -61,10 +64,7 @@ pub fn run_command_line(arguments: impl IntoIterator<Item = OsString>) -> ExitCo
     let arguments: Vec<_> = arguments.into_iter().collect();
     let wants_json = arguments.iter().any(|argument| argument == "--json");
     let ending = match CommandLine::try_parse_from(arguments) {
-        Ok(line) => run(line).map_err(|error| match error.downcast::<Error>() {
-            Ok(error) => error,
-            Err(error) => Error::new(format!("{error:#}")),
-        }),
+        Ok(line) => run(line).map_err(as_error),
         Err(error) if wants_json && error.use_stderr() => {
             let message = error.render().to_string();
             let cause =
@@ -73,15 +73,20 @@ pub fn run_command_line(arguments: impl IntoIterator<Item = OsString>) -> ExitCo
         }
         Err(error) => error.exit(),
     };
-    let exit = ending.unwrap_or_else(|error| {
-        if wants_json {
-            terminal::print_json(&json!({ "error": error }));
-        } else {
-            terminal::print_error(&error);
-        }
-        Exit::Error
-    });
-    ExitCode::from(exit as u8)
+    ExitCode::from(ending.unwrap_or_else(|error| report(&error, wants_json)) as u8)
+}
+
+fn as_error(error: anyhow::Error) -> Error {
+    error.downcast().unwrap_or_else(|error| Error::new(format!("{error:#}")))
+}
+
+fn report(error: &Error, as_json: bool) -> Exit {
+    if as_json {
+        terminal::print_json(&json!({ "error": error }));
+    } else {
+        terminal::print_error(error);
+    }
+    Exit::Error
 }
 
 fn run(line: CommandLine) -> anyhow::Result<Exit> {
@@ -90,6 +95,7 @@ fn run(line: CommandLine) -> anyhow::Result<Exit> {
         (Some(command), []) => command.run(&context),
         (Some(_), [word, ..]) => Err(unknown_command(word).into()),
         (None, [word]) if word.split_whitespace().count() == 1 => Err(unknown_command(word).into()),
+        (None, []) => prompt::run(context),
         (None, words) => commands::ask::answer(&context, words.join(" ")),
     }
 }

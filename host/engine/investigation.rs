@@ -7,7 +7,7 @@ use super::citations::Checker;
 use super::{answer, unverified};
 use crate::capability::Cancel;
 use crate::sandbox::{Access, Catalog, Runtime, Size};
-use crate::session::{
+use crate::session::{self,
     Conclusion, Event, FORMAT_VERSION, InvestigationSession, Outcome, SymbolFound, ToolTotal,
 };
 
@@ -41,7 +41,7 @@ impl<'h> Investigation<'h> {
             version: FORMAT_VERSION,
             id: format!(
                 "{}-{:04x}",
-                now.strftime("%Y%m%d-%H%M%S-%3f"),
+                session::id_prefix(now),
                 RandomState::new().hash_one(now) as u16
             ),
             started_at: format!("{now:.3}"),

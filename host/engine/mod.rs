@@ -7,12 +7,16 @@ mod answer;
 mod citations;
 mod commits;
 mod investigation;
+mod recheck;
+mod replay;
 mod tools;
 mod unverified;
 
 use serde_json::{Map, Value, json};
 
 pub(crate) use investigation::Investigation;
+pub(crate) use recheck::{Fate, Rechecked, recheck};
+pub(crate) use replay::{Divergence, replay};
 
 use crate::Error;
 use crate::sandbox::{Limits, Plugin};

@@ -6,18 +6,25 @@
 mod descriptor;
 mod event;
 mod protocol;
+mod store;
 
 use std::collections::BTreeMap;
 
 pub(crate) use descriptor::{Descriptor, PluginKind};
 pub use event::{Event, Observer, ToolTotal};
 pub(crate) use protocol::{Call, Conclusion, Earlier, Input, Report, Status, Step};
+pub(crate) use store::{Store, read_session};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::Error;
 
 pub(crate) const FORMAT_VERSION: u32 = 1;
+
+/// How the id of a session that starts at this time begins.
+pub(crate) fn id_prefix(time: jiff::Timestamp) -> String {
+    time.strftime("%Y%m%d-%H%M%S-%3f").to_string()
+}
 
 /// A question, what was done to answer it, and the answer.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -93,6 +100,18 @@ pub enum Outcome {
     Error,
 }
 
+impl Outcome {
+    pub(crate) fn words(self) -> &'static str {
+        match self {
+            Self::Success => "success",
+            Self::InsufficientEvidence => "insufficient evidence",
+            Self::Cancelled => "cancelled",
+            Self::Rejected => "rejected",
+            Self::Error => "error",
+        }
+    }
+}
+
 /// One result. A plugin names the place; the host checks it and fills in the text.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -121,6 +140,14 @@ pub struct Citation {
     /// How many lines the plugin wants in the snippet.
     #[serde(skip_serializing)]
     pub(crate) quote: Option<u32>,
+}
+
+impl Citation {
+    /// `path:line`, the path alone, or nothing.
+    pub fn place(&self) -> String {
+        let path = self.path.as_deref().unwrap_or_default();
+        self.start_line.map_or_else(|| path.to_owned(), |line| format!("{path}:{line}"))
+    }
 }
 
 /// A line of a cited file.

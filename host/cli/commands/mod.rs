@@ -2,8 +2,11 @@
 
 pub(super) mod ask;
 mod eval;
+mod inspect;
 pub(super) mod plugin;
 mod review;
+mod replay;
+pub(super) mod sessions;
 mod tool;
 
 use super::{Context, Exit};
@@ -13,6 +16,9 @@ pub(super) enum Command {
     Ask(ask::Args),
     Review(review::Args),
     Tool(tool::Args),
+    Sessions(sessions::Args),
+    Inspect(inspect::Args),
+    Replay(replay::Args),
     #[command(subcommand)]
     Plugin(plugin::Command),
     Eval(eval::Args),
@@ -24,6 +30,9 @@ impl Command {
             Self::Ask(args) => ask::run(context, args),
             Self::Review(args) => review::run(context, args),
             Self::Tool(args) => tool::run(context, args),
+Self::Sessions(args) => sessions::run(context, args),
+Self::Inspect(args) => inspect::run(context, args),
+Self::Replay(args) => replay::run(context, args),
             Self::Plugin(command) => command.run(context),
             Self::Eval(args) => eval::run(context, args),
         }

@@ -2,11 +2,15 @@
 
 mod answer;
 mod grant;
+mod choice;
+mod panel;
 mod text;
 mod timeline;
 
 pub(super) use answer::print_answer;
 pub(super) use grant::{add_capabilities, can_ask, confirm};
+pub(super) use choice::take_spare_key;
+pub(super) use panel::{markdown, panel};
 pub(super) use text::{BAD, BOLD, DIM, GOOD, PLACE, Text, WARNING, print_json};
 pub(super) use timeline::Timeline;
 
@@ -23,4 +27,10 @@ pub(super) fn print_error(error: &Error) {
 
 pub(super) fn print_warning(warning: &str) {
     Text::default().styled(WARNING, "warning: ").lines(warning).eprint();
+}
+
+/// The start of a text on one line, at most `length` characters long.
+pub(super) fn first_words(text: &str, length: usize) -> String {
+    let line = text.split_whitespace().take(length).collect::<Vec<_>>().join(" ");
+    if line.chars().count() <= length { line } else { line.chars().take(length - 1).chain(['…']).collect() }
 }

@@ -1,7 +1,7 @@
 //! The one writer. Whatever a file, a commit or a plugin says is shown, never obeyed.
 
 use std::fmt::Write as _;
-use std::io::{ErrorKind, Write};
+use std::io::{ErrorKind, IsTerminal, Write};
 
 use anstyle::{AnsiColor, Style};
 use serde::Serialize;
@@ -34,6 +34,24 @@ impl Text {
             self.plain(line).end_line();
         }
         self
+    }
+
+    /// Adds words from column `indent` on, going on there whenever the terminal's line is full.
+    pub(in crate::cli) fn wrapped(&mut self, text: &str, indent: usize) -> &mut Self {
+        let columns = std::io::stdout().is_terminal().then(crossterm::terminal::size).and_then(Result::ok);
+        let width = columns.map(|(columns, _)| usize::from(columns)).filter(|&columns| columns > indent + 20).unwrap_or(usize::MAX);
+        let mut column = indent;
+        for word in text.split_whitespace() {
+            let length = word.chars().count();
+            if column > indent && column + 1 + length >= width {
+                self.end_line().plain(" ".repeat(indent));
+                column = indent;
+            }
+            let gap = if column > indent { " " } else { "" };
+            self.plain(gap).plain(word);
+            column += gap.len() + length;
+        }
+        self.end_line()
     }
 
     pub(in crate::cli) fn end_line(&mut self) -> &mut Self {

@@ -31,6 +31,10 @@ impl Observer for Timeline {
         super::grant::ask_for_grants(plugin, capabilities)
     }
 
+    fn choose(&self, question: &str, options: &[String]) -> Option<usize> {
+        super::choice::choose(question, options)
+    }
+
     fn event(&self, event: Event<'_>) {
         let Ok(mut state) = self.state.lock() else { return };
         if let Event::Progress { label, done, total } = event {

@@ -1,7 +1,7 @@
 //! `sleuth plugin list`
 
 use super::info;
-use crate::cli::terminal::{self, BOLD, DIM, Text};
+use crate::cli::terminal::{self, BOLD, Text};
 use crate::cli::{Context, Exit};
 use crate::sandbox::Catalog;
 use crate::session::PluginKind;
@@ -13,27 +13,30 @@ pub(super) fn run(context: &Context) -> anyhow::Result<Exit> {
         terminal::print_json(&catalog.all().map(info::summary).collect::<Vec<_>>());
         return Ok(Exit::Success);
     }
-    let width = catalog.all().map(|plugin| plugin.name().len()).max().unwrap_or_default();
     let mut text = Text::default();
     for (kind, heading) in [(PluginKind::Tool, "Tools"), (PluginKind::Planner, "Planners")] {
         text.styled(BOLD, heading).end_line();
-        for plugin in catalog.of_kind(kind) {
-            let purpose = &plugin.manifest.descriptor.purpose;
-            let sentence = purpose.split_inclusive(". ").next().unwrap_or_default().trim();
-            text.plain(format!("  {:<width$}  {sentence:.200}", plugin.name()));
-            let capabilities: Vec<_> =
-                plugin.manifest.capabilities.iter().map(String::as_str).collect();
-            if !capabilities.is_empty() {
-                text.styled(DIM, format!("  [{}]", capabilities.join(", ")));
-            }
-            if !plugin.is_built_in() {
-                text.styled(BOLD, format!("  ({})", info::origin(plugin)));
-            }
-            text.end_line();
-        }
+        add_plugins(&mut text, &catalog, kind);
     }
     text.print();
     Ok(Exit::Success)
+}
+
+/// A line or two for each plugin of a kind.
+pub(in crate::cli) fn add_plugins(text: &mut Text, catalog: &Catalog, kind: PluginKind) {
+    let width = catalog.all().map(|plugin| plugin.name().len()).max().unwrap_or_default();
+    for plugin in catalog.of_kind(kind) {
+        let purpose = &plugin.manifest.descriptor.purpose;
+        let mut line = format!("{:.200}", purpose.split_inclusive(". ").next().unwrap_or_default().trim());
+        let capabilities: Vec<_> = plugin.manifest.capabilities.iter().map(String::as_str).collect();
+        if !capabilities.is_empty() {
+            line += &format!(" [{}]", capabilities.join(", "));
+        }
+        if !plugin.is_built_in() {
+            line += &format!(" ({})", info::origin(plugin));
+        }
+        text.plain(format!("  {:<width$}  ", plugin.name())).wrapped(&line, width + 4);
+    }
 }
 
 /// This also checks each installed component against its digest, which a question has no time for.

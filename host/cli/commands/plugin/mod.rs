@@ -4,7 +4,7 @@ mod check;
 pub(in crate::cli) mod compile;
 mod info;
 mod install;
-mod list;
+pub(in crate::cli) mod list;
 mod remove;
 
 use crate::cli::{Context, Exit};

@@ -1,0 +1,35 @@
+//! `sleuth inspect`
+
+use crate::cli::terminal::{self, Text};
+use crate::cli::{Context, Exit};
+
+/// Show why a stored session answered as it did
+#[derive(clap::Args)]
+pub(in crate::cli) struct Args {
+    /// A session's id, the start or end of one, or a file [default: the latest]
+    id: Option<String>,
+    /// Add the answer
+    #[arg(long)]
+    full: bool,
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// A panel for the terminal
+    Text,
+    /// A report to paste into an issue
+    Markdown,
+}
+
+pub(super) fn run(context: &Context, args: Args) -> anyhow::Result<Exit> {
+    let opened = context.open_session(args.id.as_deref())?;
+    opened.warn_if_foreign();
+    match args.format {
+        _ if context.options.json => terminal::print_json(&opened.session),
+        Format::Text => terminal::panel(&opened.session, args.full, opened.is_foreign).print(),
+        Format::Markdown => Text::default().lines(&terminal::markdown(&opened.session, opened.is_foreign)).print(),
+    }
+    Ok(Exit::Success)
+}

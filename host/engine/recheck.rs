@@ -1,0 +1,71 @@
+//! What has become of a session's evidence in today's tree.
+
+use serde::Serialize;
+
+use crate::capability::files::Tree;
+use crate::capability::{Cancel, Deadline, search};
+use crate::sandbox::Limits;
+use crate::wit::search::Pattern;
+use crate::wit::types::Scope;
+use crate::{Citation, InvestigationSession};
+
+const MOST_RECHECKED: usize = 25;
+const MOST_FILES_TRIED: u32 = 20;
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Fate {
+    Holds,
+    Moved,
+    /// Its first line is still in the file, but what follows is not the same.
+    Changed,
+    Gone,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Rechecked {
+    pub(crate) fate: Fate,
+    /// As `path:line`, or `path`.
+    pub(crate) was: String,
+    pub(crate) now: Option<String>,
+    pub(crate) symbol: Option<String>,
+}
+
+/// Only the text counts. The session may come from anyone, so its paths are resolved afresh and
+/// its digests are not believed.
+pub(crate) fn recheck(tree: &Tree, session: &InvestigationSession) -> Vec<Rechecked> {
+    let deadline = Deadline::after(Limits::default().time, Cancel::default());
+    let recheck = |result: &Citation| {
+        let path = result.path.as_deref()?;
+        let (fate, now) = fate(tree, path, result, &deadline);
+        Some(Rechecked { fate, was: result.place(), now, symbol: result.symbol.clone() })
+    };
+    session.results.iter().filter_map(recheck).take(MOST_RECHECKED).collect()
+}
+
+fn fate(tree: &Tree, path: &str, result: &Citation, deadline: &Deadline) -> (Fate, Option<String>) {
+    let quoted: Vec<_> = result.snippet.iter().flat_map(|snippet| snippet.lines()).map(|line| line.trim_matches('…').trim()).collect();
+    let Some(line) = result.start_line.filter(|_| !quoted.is_empty()) else {
+        return if tree.locate(path).is_ok() { (Fate::Holds, Some(result.place())) } else { (Fate::Gone, None) };
+    };
+    // The line nearest to the old one at which the file has these lines.
+    let find = |path: &str, wanted: &[&str]| {
+        let text = tree.read(path, None, u32::MAX, deadline).ok()?.text;
+        let lines: Vec<_> = text.split('\n').collect();
+        let is_same = |(now, then): (&&str, &&str)| now.trim() == *then || (now.len() > 400 && now.contains(then));
+        let starts = (1..).zip(lines.windows(wanted.len())).filter(|(_, run)| run.iter().zip(wanted).all(is_same));
+        starts.map(|(start, _)| start).min_by_key(|&start: &u32| start.abs_diff(line))
+    };
+    if let Some(now) = find(path, &quoted) {
+        return (if now == line { Fate::Holds } else { Fate::Moved }, Some(format!("{path}:{now}")));
+    }
+    if let Some(now) = find(path, &quoted[..1]).filter(|_| !quoted[0].is_empty()) {
+        return (Fate::Changed, Some(format!("{path}:{now}")));
+    }
+    let longest = quoted.iter().max_by_key(|line| line.len()).copied().unwrap_or_default();
+    let pattern = Pattern { text: longest.to_owned(), options: vec!["literal".to_owned()] };
+    let everywhere = Scope { paths: Vec::new(), globs: Vec::new() };
+    let hits = search::grep(tree, &pattern, &everywhere, 1, MOST_FILES_TRIED, deadline).map_or(Vec::new(), |found| found.hits);
+    let elsewhere = hits.iter().find_map(|hit| Some(format!("{}:{}", hit.path, find(&hit.path, &quoted)?)));
+    (if elsewhere.is_some() { Fate::Moved } else { Fate::Gone }, elsewhere)
+}
