@@ -91,7 +91,8 @@ impl Request {
     pub(crate) fn repeating(session: &InvestigationSession) -> Result<Self, Error> {
         let first = session.steps.first().cloned().unwrap_or_default();
         if !session.planner.is_empty() {
-            let earlier = serde_json::from_value(first.input["earlier"].clone()).unwrap_or_default();
+            let earlier =
+                serde_json::from_value(first.input["earlier"].clone()).unwrap_or_default();
             return Ok(Self { earlier, ..Self::question(&session.goal).planner(&session.planner) });
         }
         let call: Call = serde_json::from_value(first.step["calls"][0].clone())

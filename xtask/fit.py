@@ -31,9 +31,10 @@ Vector = NDArray[np.float64]
 TABLE = Path(__file__).parent.parent / "plugins/tools/search/src/weights.rs"
 ROW = re.compile(r"^    (\w+) +([+-]) +\S+, +\S+, (.*)$", re.MULTILINE)
 # How hard weights are pulled towards zero. Many small weights carry over better than a few large.
-QUESTION_PENALTY = 0.003
+QUESTION_PENALTY = 0.002
 REPORT_PENALTY = 0.01
 LOGISTIC_PENALTY = 0.0002
+KIND = [name for name, _, _ in ROW.findall(TABLE.read_text())].index("OtherKind")
 
 
 @dataclass
@@ -63,9 +64,8 @@ def gather(data: Path, corpora: Path, sleuth: list[str]) -> list[Case]:
 
     def case(group: str, row: dict[str, Any]) -> Case:
         root, whole = roots[row["corpus"]], group.endswith("whole")
-        question = row["question"].splitlines()[0] if group == "titles" else row["question"]
         folder = corpora / row["corpus"] / ("" if whole else root)
-        arguments = json.dumps({"query": question, "signals": True, "limit": 1})
+        arguments = json.dumps({"query": row["question"], "signals": True, "limit": 1})
         command = [*sleuth, "-C", str(folder), "--json", "-v", "tool", "search", arguments]
         session = json.loads(subprocess.run(command, capture_output=True, text=True, check=False).stdout)
         found = session["steps"][1]["input"]["reports"][0]["data"]
@@ -74,7 +74,7 @@ def gather(data: Path, corpora: Path, sleuth: list[str]) -> list[Case]:
             name=row["id"],
             group=group,
             package=re.sub(r"-[\d.]+$", "", row["corpus"]),
-            question=question,
+            question=row["question"],
             paths=[file["path"] for file in files],
             signals=np.array([file["signals"] for file in files]),
             relevant=[str(Path(root if whole else "") / path) for path in row["relevant"]],
@@ -82,7 +82,7 @@ def gather(data: Path, corpora: Path, sleuth: list[str]) -> list[Case]:
             verdict=found.get("verdict", []),
         )
 
-    sources = {"ask": "ask", "ask-whole": "ask", "issues": "issues", "titles": "issues", "absent": "absent"}
+    sources = {"ask": "ask", "ask-whole": "ask", "issues": "issues", "absent": "absent"}
     jobs = [(group, row) for group, name in sources.items() for row in rows(name)]
     with ThreadPoolExecutor(2) as pool:
         return list(pool.map(lambda job: case(*job), jobs))
@@ -98,13 +98,17 @@ def fit_ranking(cases: Sequence[Case], signs: Sequence[str], penalty: float) -> 
     for row, (case, index) in enumerate(lists):
         gaps[row, : len(case.paths)] = case.signals - case.signals[index]
         is_rival[row, : len(case.paths)] = ~case.hits()
+    # The penalty falls on what a signal does to scores, whatever its scale.
+    spread = np.concatenate([case.signals - case.signals.mean(axis=0) for case in cases]).std(axis=0)
+    pull = penalty * ((spread + 0.02) / 0.15) ** 2
+    pull[KIND] = penalty
     shares = np.array([1 / case.hits().sum() for case, _ in lists]) / len(cases)
 
     def loss(weights: Vector) -> tuple[float, Vector]:
         odds = np.exp(np.minimum(gaps @ weights, 50)) * is_rival
         total = 1 + odds.sum(axis=1)
         slope = (odds * (shares / total)[:, None]).reshape(-1) @ gaps.reshape(-1, len(signs))
-        return shares @ np.log(total) + penalty * weights @ weights, slope + 2 * penalty * weights
+        return shares @ np.log(total) + pull @ weights**2, slope + 2 * pull * weights
 
     bounds = [(0, None) if sign == "+" else (None, 0) for sign in signs]
     return minimize(loss, np.zeros(len(signs)), jac=True, bounds=bounds, method="L-BFGS-B").x
@@ -193,7 +197,7 @@ def main() -> None:
         constants[f"{name}_CONFIDENCE"] = fit_confidence(judged)
 
     # A single name that is not there is refused before any ranking, so only prose teaches here.
-    prose = [case for case in cases if not case.is_report and "-near-" not in case.name and case.group != "titles"]
+    prose = [case for case in cases if not case.is_report and "-near-" not in case.name]
     refused = [(case.group, weights @ [1, *case.verdict] > 0) for case, weights in held_out(prose, fit_absence)]
     for group in dict.fromkeys(group for group, _ in refused):
         print(f"{group:10} refused {np.mean([was for own, was in refused if own == group]):.3f}")

@@ -16,6 +16,8 @@ use crate::{Error, disk};
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Config {
     pub(super) planner: Option<String>,
+    /// The prompt offers inspection in one line rather than four.
+    pub(super) compact_hint: bool,
     /// For every plugin.
     limits: LimitSettings,
     /// For one plugin, by its name.

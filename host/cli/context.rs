@@ -9,10 +9,10 @@ use etcetera::base_strategy::Xdg;
 
 use super::Exit;
 use super::config::Config;
+use super::interrupt::Interrupt;
 use super::terminal::{self, Timeline};
 use crate::facade::DEFAULT_PLANNER;
 use crate::{Host, InvestigationSession, Observer, Options, Request};
-use super::interrupt::Interrupt;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Global options")]
@@ -107,9 +107,15 @@ impl Context {
         host: &Host,
         request: Request,
     ) -> anyhow::Result<InvestigationSession> {
-        let observer: Arc<dyn Observer> = if self.options.json { Arc::new(()) } else { Arc::new(Timeline::new(self.options.verbose)) };
+        let observer: Arc<dyn Observer> = if self.options.json {
+            Arc::new(())
+        } else {
+            Arc::new(Timeline::new(self.options.verbose))
+        };
         let request = request.observer(observer);
-        let mut session = self.watch_for_ctrl_c(true)?.during(|cancel| host.investigate(request.cancel(cancel)))?;
+        let mut session = self
+            .watch_for_ctrl_c(true)?
+            .during(|cancel| host.investigate(request.cancel(cancel)))?;
         self.save(&mut session);
         Ok(session)
     }
@@ -129,7 +135,8 @@ impl Context {
 
     /// Where the prompt keeps its history, unless nothing is to be saved.
     pub(super) fn history_file(&self) -> Option<PathBuf> {
-        let folder = self.folders.as_ref().filter(|_| !self.options.no_save)?.state_dir()?.join("sleuth");
+        let folder =
+            self.folders.as_ref().filter(|_| !self.options.no_save)?.state_dir()?.join("sleuth");
         crate::disk::private_folder(&folder).ok().map(|()| folder.join("history"))
     }
 

@@ -18,7 +18,11 @@ impl Interrupt {
     pub(super) fn watch(ends_program: bool) -> io::Result<Self> {
         let flag = Arc::new(AtomicBool::new(true));
         if ends_program {
-            signal_hook::flag::register_conditional_shutdown(SIGINT, Exit::Cancelled as i32, flag.clone())?;
+            signal_hook::flag::register_conditional_shutdown(
+                SIGINT,
+                Exit::Cancelled as i32,
+                flag.clone(),
+            )?;
         }
         signal_hook::flag::register(SIGINT, flag.clone())?;
         Ok(Self(flag))

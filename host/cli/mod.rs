@@ -3,8 +3,8 @@
 mod commands;
 mod config;
 mod context;
-mod plugins;
 mod interrupt;
+mod plugins;
 mod prompt;
 mod sessions;
 mod terminal;

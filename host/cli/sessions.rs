@@ -15,14 +15,17 @@ pub(super) struct Opened {
 
 impl Context {
     pub(super) fn store(&self) -> Result<Store, Error> {
-        let folder = self.data_folder().ok_or_else(|| Error::new("there is no home folder to keep sessions in"))?;
+        let folder = self
+            .data_folder()
+            .ok_or_else(|| Error::new("there is no home folder to keep sessions in"))?;
         Ok(Store::new(folder.join("sessions")))
     }
 
     /// A failure costs a warning, never the answer.
     pub(super) fn save(&self, session: &mut InvestigationSession) {
         if !self.options.no_save
-            && let Err(error) = self.store().and_then(|store| store.save(session).map_err(Error::new))
+            && let Err(error) =
+                self.store().and_then(|store| store.save(session).map_err(Error::new))
         {
             session.warnings.push(format!("the session was not saved: {error}"));
         }
@@ -36,7 +39,9 @@ impl Context {
                 Ok(Opened { session: read_session(Path::new(file))?, is_foreign: true })
             }
             Some(id) => self.store()?.find(id).map(stored),
-            None => self.store()?.latest(&self.root().canonicalize().unwrap_or_default()).map(stored),
+            None => {
+                self.store()?.latest(&self.root().canonicalize().unwrap_or_default()).map(stored)
+            }
         }
     }
 }
@@ -44,7 +49,9 @@ impl Context {
 impl Opened {
     pub(super) fn warn_if_foreign(&self) {
         if self.is_foreign {
-            terminal::print_warning("this session comes from a file, so its evidence is unverified");
+            terminal::print_warning(
+                "this session comes from a file, so its evidence is unverified",
+            );
         }
     }
 }

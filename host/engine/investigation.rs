@@ -7,8 +7,8 @@ use super::citations::Checker;
 use super::{answer, unverified};
 use crate::capability::Cancel;
 use crate::sandbox::{Access, Catalog, Runtime, Size};
-use crate::session::{self,
-    Conclusion, Event, FORMAT_VERSION, InvestigationSession, Outcome, SymbolFound, ToolTotal,
+use crate::session::{
+    self, Conclusion, Event, FORMAT_VERSION, InvestigationSession, Outcome, SymbolFound, ToolTotal,
 };
 
 const RESULTS_SHOWN: usize = 5;

@@ -44,20 +44,36 @@ pub(crate) fn recheck(tree: &Tree, session: &InvestigationSession) -> Vec<Rechec
 }
 
 fn fate(tree: &Tree, path: &str, result: &Citation, deadline: &Deadline) -> (Fate, Option<String>) {
-    let quoted: Vec<_> = result.snippet.iter().flat_map(|snippet| snippet.lines()).map(|line| line.trim_matches('…').trim()).collect();
+    let quoted: Vec<_> = result
+        .snippet
+        .iter()
+        .flat_map(|snippet| snippet.lines())
+        .map(|line| line.trim_matches('…').trim())
+        .collect();
     let Some(line) = result.start_line.filter(|_| !quoted.is_empty()) else {
-        return if tree.locate(path).is_ok() { (Fate::Holds, Some(result.place())) } else { (Fate::Gone, None) };
+        return if tree.locate(path).is_ok() {
+            (Fate::Holds, Some(result.place()))
+        } else {
+            (Fate::Gone, None)
+        };
     };
     // The line nearest to the old one at which the file has these lines.
     let find = |path: &str, wanted: &[&str]| {
         let text = tree.read(path, None, u32::MAX, deadline).ok()?.text;
         let lines: Vec<_> = text.split('\n').collect();
-        let is_same = |(now, then): (&&str, &&str)| now.trim() == *then || (now.len() > 400 && now.contains(then));
-        let starts = (1..).zip(lines.windows(wanted.len())).filter(|(_, run)| run.iter().zip(wanted).all(is_same));
+        let is_same = |(now, then): (&&str, &&str)| {
+            now.trim() == *then || (now.len() > 400 && now.contains(then))
+        };
+        let starts = (1..)
+            .zip(lines.windows(wanted.len()))
+            .filter(|(_, run)| run.iter().zip(wanted).all(is_same));
         starts.map(|(start, _)| start).min_by_key(|&start: &u32| start.abs_diff(line))
     };
     if let Some(now) = find(path, &quoted) {
-        return (if now == line { Fate::Holds } else { Fate::Moved }, Some(format!("{path}:{now}")));
+        return (
+            if now == line { Fate::Holds } else { Fate::Moved },
+            Some(format!("{path}:{now}")),
+        );
     }
     if let Some(now) = find(path, &quoted[..1]).filter(|_| !quoted[0].is_empty()) {
         return (Fate::Changed, Some(format!("{path}:{now}")));
@@ -65,7 +81,9 @@ fn fate(tree: &Tree, path: &str, result: &Citation, deadline: &Deadline) -> (Fat
     let longest = quoted.iter().max_by_key(|line| line.len()).copied().unwrap_or_default();
     let pattern = Pattern { text: longest.to_owned(), options: vec!["literal".to_owned()] };
     let everywhere = Scope { paths: Vec::new(), globs: Vec::new() };
-    let hits = search::grep(tree, &pattern, &everywhere, 1, MOST_FILES_TRIED, deadline).map_or(Vec::new(), |found| found.hits);
-    let elsewhere = hits.iter().find_map(|hit| Some(format!("{}:{}", hit.path, find(&hit.path, &quoted)?)));
+    let hits = search::grep(tree, &pattern, &everywhere, 1, MOST_FILES_TRIED, deadline)
+        .map_or(Vec::new(), |found| found.hits);
+    let elsewhere =
+        hits.iter().find_map(|hit| Some(format!("{}:{}", hit.path, find(&hit.path, &quoted)?)));
     (if elsewhere.is_some() { Fate::Moved } else { Fate::Gone }, elsewhere)
 }

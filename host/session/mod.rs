@@ -13,9 +13,9 @@ use std::collections::BTreeMap;
 pub(crate) use descriptor::{Descriptor, PluginKind};
 pub use event::{Event, Observer, ToolTotal};
 pub(crate) use protocol::{Call, Conclusion, Earlier, Input, Report, Status, Step};
-pub(crate) use store::{Store, read_session};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
+pub(crate) use store::{Store, read_session};
 
 use crate::Error;
 

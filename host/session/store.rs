@@ -33,9 +33,13 @@ impl Store {
     pub(crate) fn ids(&self) -> Result<Vec<String>, Error> {
         let entries = match self.folder.read_dir() {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
-            entries => entries.map_err(|error| Error::new(format!("cannot read {}: {error}", self.folder.display())))?,
+            entries => entries.map_err(|error| {
+                Error::new(format!("cannot read {}: {error}", self.folder.display()))
+            })?,
         };
-        let id = |entry: std::fs::DirEntry| Some(entry.file_name().to_str()?.strip_suffix(".json")?.to_owned());
+        let id = |entry: std::fs::DirEntry| {
+            Some(entry.file_name().to_str()?.strip_suffix(".json")?.to_owned())
+        };
         let mut ids: Vec<_> = entries.flatten().filter_map(id).collect();
         ids.sort_unstable_by(|a, b| b.cmp(a));
         Ok(ids)
@@ -53,7 +57,8 @@ impl Store {
         match ids.as_slice() {
             [id] => read_session(&self.file(id)),
             [] => Err(Error::new(format!("there is no session `{part}`")).with_hint(hint)),
-            _ => Err(Error::new(format!("`{part}` could be any of {} sessions", ids.len())).with_hint(hint)),
+            _ => Err(Error::new(format!("`{part}` could be any of {} sessions", ids.len()))
+                .with_hint(hint)),
         }
     }
 
@@ -62,7 +67,9 @@ impl Store {
         let ids = self.ids()?;
         let recent = || ids.iter().take(RECENT).filter_map(|id| read_session(&self.file(id)).ok());
         (recent().find(|session| Path::new(&session.root) == root).or_else(|| recent().next()))
-            .ok_or_else(|| Error::new("there is no stored session").with_hint("ask a question first"))
+            .ok_or_else(|| {
+                Error::new("there is no stored session").with_hint("ask a question first")
+            })
     }
 
     pub(crate) fn remove(&self, id: &str) -> io::Result<()> {
@@ -77,14 +84,21 @@ pub(crate) fn read_session(file: &Path) -> Result<InvestigationSession, Error> {
         version: u32,
     }
     let name = file.display();
-    if file.metadata().is_ok_and(|metadata| !metadata.is_file() || metadata.len() > LARGEST_FILE_MIB << 20) {
+    if file
+        .metadata()
+        .is_ok_and(|metadata| !metadata.is_file() || metadata.len() > LARGEST_FILE_MIB << 20)
+    {
         return Err(Error::new(format!("{name} is not a file of at most {LARGEST_FILE_MIB} MiB")));
     }
-    let text = disk::read_text(file).map_err(|error| Error::new(format!("cannot read {name}: {error}")))?;
+    let text = disk::read_text(file)
+        .map_err(|error| Error::new(format!("cannot read {name}: {error}")))?;
     let damaged = |error| Error::new(format!("{name} is damaged, or is not a session: {error}"));
     let Versioned { version } = serde_json::from_str(&text).map_err(damaged)?;
     if version > FORMAT_VERSION {
-        return Err(Error::new(format!("{name} was written by a newer sleuth, in format {version}")).with_hint("upgrade sleuth to open it"));
+        return Err(Error::new(format!(
+            "{name} was written by a newer sleuth, in format {version}"
+        ))
+        .with_hint("upgrade sleuth to open it"));
     }
     let session: InvestigationSession = serde_json::from_str(&text).map_err(damaged)?;
     if session.id.is_empty() {

@@ -29,7 +29,9 @@ pub(super) fn run(context: &Context, args: Args) -> anyhow::Result<Exit> {
     match args.format {
         _ if context.options.json => terminal::print_json(&opened.session),
         Format::Text => terminal::panel(&opened.session, args.full, opened.is_foreign).print(),
-        Format::Markdown => Text::default().lines(&terminal::markdown(&opened.session, opened.is_foreign)).print(),
+        Format::Markdown => {
+            Text::default().lines(&terminal::markdown(&opened.session, opened.is_foreign)).print()
+        }
     }
     Ok(Exit::Success)
 }

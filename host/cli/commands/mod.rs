@@ -30,9 +30,9 @@ impl Command {
             Self::Ask(args) => ask::run(context, args),
             Self::Review(args) => review::run(context, args),
             Self::Tool(args) => tool::run(context, args),
-Self::Sessions(args) => sessions::run(context, args),
-Self::Inspect(args) => inspect::run(context, args),
-Self::Replay(args) => replay::run(context, args),
+            Self::Sessions(args) => sessions::run(context, args),
+            Self::Inspect(args) => inspect::run(context, args),
+            Self::Replay(args) => replay::run(context, args),
             Self::Plugin(command) => command.run(context),
             Self::Eval(args) => eval::run(context, args),
         }

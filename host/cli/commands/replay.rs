@@ -28,19 +28,28 @@ pub(in crate::cli) struct Args {
 pub(super) fn run(context: &Context, args: Args) -> anyhow::Result<Exit> {
     let opened = context.open_session(args.id.as_deref())?;
     opened.warn_if_foreign();
-    if args.live || !context.options.planner.is_empty() { ask_again(context, &opened) } else { from_the_record(context, &opened) }
+    if args.live || !context.options.planner.is_empty() {
+        ask_again(context, &opened)
+    } else {
+        from_the_record(context, &opened)
+    }
 }
 
 fn from_the_record(context: &Context, opened: &Opened) -> anyhow::Result<Exit> {
     let session = &opened.session;
     if session.steps.is_empty() {
         let error = Error::new("this session has no record of its steps");
-        return Err(error.with_hint("`sleuth inspect ID --json` writes a session with them").into());
+        return Err(error
+            .with_hint("`sleuth inspect ID --json` writes a session with them")
+            .into());
     }
     let host = context.host()?;
-    let planner = (!session.planner.is_empty()).then(|| host.catalog.get(PluginKind::Planner, &session.planner)).transpose()?;
+    let planner = (!session.planner.is_empty())
+        .then(|| host.catalog.get(PluginKind::Planner, &session.planner))
+        .transpose()?;
     let recorded_digest = session.plugin_digests.get(&format!("planner/{}", session.planner));
-    let has_changed = planner.is_some_and(|planner| recorded_digest != Some(&planner.manifest.digest));
+    let has_changed =
+        planner.is_some_and(|planner| recorded_digest != Some(&planner.manifest.digest));
     let timeline = Timeline::new(context.options.verbose);
     let observer: &dyn Observer = if context.options.json { &() } else { &timeline };
     let divergence = engine::replay(&host.runtime, planner, session, observer)?;
@@ -55,14 +64,21 @@ fn from_the_record(context: &Context, opened: &Opened) -> anyhow::Result<Exit> {
         if let Some(divergence) = &divergence {
             add_divergence(&mut text, divergence);
         } else if planner.is_some() {
-            text.styled(GOOD, "✓ ").lines(&format!("Planner `{}` took the same steps.", session.planner));
+            text.styled(GOOD, "✓ ")
+                .lines(&format!("Planner `{}` took the same steps.", session.planner));
         } else {
             text.styled(GOOD, "✓ ").lines("One tool was called, with no planner to run again.");
         }
         if has_changed || divergence.is_some() {
-            text.lines(if has_changed { "The planner has changed since." } else { "The planner has not changed since, so the record may have." });
+            text.lines(if has_changed {
+                "The planner has changed since."
+            } else {
+                "The planner has not changed since, so the record may have."
+            });
         }
-        text.styled(DIM, if opened.is_foreign { "Recorded, unverified: " } else { "Recorded: " }).lines(&session.conclusion).print();
+        text.styled(DIM, if opened.is_foreign { "Recorded, unverified: " } else { "Recorded: " })
+            .lines(&session.conclusion)
+            .print();
     }
     Ok(if divergence.is_some() { Exit::Negative } else { Exit::Success })
 }
@@ -79,7 +95,11 @@ fn add_divergence(text: &mut Text, divergence: &Divergence) {
 fn ask_again(context: &Context, opened: &Opened) -> anyhow::Result<Exit> {
     let before = &opened.session;
     // A file must not choose which folder is read.
-    let root = if opened.is_foreign || context.options.root.is_some() { context.root() } else { before.root.clone().into() };
+    let root = if opened.is_foreign || context.options.root.is_some() {
+        context.root()
+    } else {
+        before.root.clone().into()
+    };
     let host = context.host_at(root)?;
     let mut request = Request::repeating(before)?;
     if let Some(planner) = context.options.planner.last() {
@@ -113,9 +133,13 @@ fn add_evidence(text: &mut Text, evidence: &[Rechecked]) {
             Fate::Changed => (WARNING, "changed"),
             Fate::Gone => (BAD, "gone"),
         };
-        let now = now.as_ref().filter(|&now| now != was).map_or(String::new(), |now| format!(" → {now}"));
+        let now =
+            now.as_ref().filter(|&now| now != was).map_or(String::new(), |now| format!(" → {now}"));
         let symbol = symbol.as_ref().map_or(String::new(), |symbol| format!("  {symbol}"));
-        text.styled(style, format!("  {label:<8}")).plain(format!("{was}{now}")).styled(DIM, symbol).end_line();
+        text.styled(style, format!("  {label:<8}"))
+            .plain(format!("{was}{now}"))
+            .styled(DIM, symbol)
+            .end_line();
     }
 }
 
@@ -123,14 +147,22 @@ fn add_comparison(text: &mut Text, before: &InvestigationSession, now: &Investig
     let column = |session: &InvestigationSession| {
         let mut tools: Vec<_> = session.tools_used.iter().map(|used| used.tool.as_str()).collect();
         tools.dedup();
-        let places = (0..PLACES_COMPARED).map(|rank| session.results.get(rank).map_or("--".to_owned(), |result| result.place()));
-        let figures = [session.outcome.words().to_owned(), format!("{:.2}", session.confidence), format!("{} ms", session.duration_ms), tools.join(", ")];
+        let places = (0..PLACES_COMPARED)
+            .map(|rank| session.results.get(rank).map_or("--".to_owned(), |result| result.place()));
+        let figures = [
+            session.outcome.words().to_owned(),
+            format!("{:.2}", session.confidence),
+            format!("{} ms", session.duration_ms),
+            tools.join(", "),
+        ];
         figures.into_iter().chain(places).collect::<Vec<_>>()
     };
     let (left, right) = (column(before), column(now));
     let heading = format!("{} (recorded)", before.planner);
     let width = left.iter().chain([&heading]).map(|cell| cell.chars().count()).max().unwrap_or(0);
-    text.end_line().styled(BOLD, format!("{:12}{heading:width$}  {} (now)", "", now.planner)).end_line();
+    text.end_line()
+        .styled(BOLD, format!("{:12}{heading:width$}  {} (now)", "", now.planner))
+        .end_line();
     let labels = ["outcome", "confidence", "duration", "tools", "results", "", ""];
     for ((label, left), right) in labels.into_iter().zip(left).zip(right) {
         text.styled(DIM, format!("{label:12}")).plain(format!("{left:width$}  {right}")).end_line();

@@ -58,7 +58,17 @@ pub(in crate::cli) fn list(context: &Context, limit: usize) -> anyhow::Result<Ex
         match read_session(&file) {
             Ok(session) => {
                 add_row(&mut text, &session);
-                let InvestigationSession { id, started_at, root, planner, goal, conclusion, outcome, confidence, .. } = session;
+                let InvestigationSession {
+                    id,
+                    started_at,
+                    root,
+                    planner,
+                    goal,
+                    conclusion,
+                    outcome,
+                    confidence,
+                    ..
+                } = session;
                 entries.push(json!({
                     "id": id, "started_at": started_at, "root": root, "planner": planner, "goal": goal,
                     "conclusion": conclusion, "outcome": outcome, "confidence": confidence, "file": file.to_string_lossy(),
@@ -68,7 +78,9 @@ pub(in crate::cli) fn list(context: &Context, limit: usize) -> anyhow::Result<Ex
         }
     }
     if context.options.json {
-        terminal::print_json(&json!({ "total": ids.len(), "sessions": entries, "warnings": warnings }));
+        terminal::print_json(
+            &json!({ "total": ids.len(), "sessions": entries, "warnings": warnings }),
+        );
         return Ok(Exit::Success);
     }
     warnings.iter().for_each(|warning| terminal::print_warning(warning));
@@ -90,7 +102,9 @@ fn add_row(text: &mut Text, session: &InvestigationSession) {
     };
     let repository = Path::new(&session.root).file_name().unwrap_or_default().to_string_lossy();
     text.styled(DIM, &session.id).styled(style, format!(" {mark} "));
-    text.styled(DIM, format!("{:<10} ", terminal::first_words(&repository, 10))).plain(terminal::first_words(&session.goal, 42)).end_line();
+    text.styled(DIM, format!("{:<10} ", terminal::first_words(&repository, 10)))
+        .plain(terminal::first_words(&session.goal, 42))
+        .end_line();
 }
 
 fn prune(context: &Context, rule: Prune) -> anyhow::Result<Exit> {
@@ -98,7 +112,11 @@ fn prune(context: &Context, rule: Prune) -> anyhow::Result<Exit> {
     let ids = store.ids()?;
     let age = SignedDuration::from_hours(24 * i64::from(rule.older_than.unwrap_or(0)));
     let oldest_kept = crate::session::id_prefix(Timestamp::now() - age);
-    let doomed: Vec<_> = ids.iter().skip(rule.keep.unwrap_or(0)).filter(|&id| rule.older_than.is_none() || *id < oldest_kept).collect();
+    let doomed: Vec<_> = ids
+        .iter()
+        .skip(rule.keep.unwrap_or(0))
+        .filter(|&id| rule.older_than.is_none() || *id < oldest_kept)
+        .collect();
     for id in &doomed {
         store.remove(id).with_context(|| format!("cannot delete {}", store.file(id).display()))?;
     }

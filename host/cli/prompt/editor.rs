@@ -6,8 +6,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use reedline::{
-    ColumnarMenu, Completer, CompletionResult, EditCommand, FileBackedHistory, Highlighter, MenuBuilder, Prompt, PromptEditMode,
-    PromptHistorySearch, Reedline, ReedlineMenu, Signal, Span, StyledText, Suggestion,
+    ColumnarMenu, Completer, CompletionResult, EditCommand, FileBackedHistory, Highlighter,
+    MenuBuilder, Prompt, PromptEditMode, PromptHistorySearch, Reedline, ReedlineMenu, Signal, Span,
+    StyledText, Suggestion,
 };
 
 use super::keys::{self, InspectKey, Keys};
@@ -32,17 +33,23 @@ impl Editor {
         let inspect_key = InspectKey::default();
         let mut editor = Reedline::create()
             .use_bracketed_paste(true)
-            .with_ansi_colors(anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never)
+            .with_ansi_colors(
+                anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never,
+            )
             .with_highlighter(Box::new(Unstyled))
             .with_edit_mode(Box::new(Keys::new(inspect_key.clone())))
             .with_break_signal(inspect_key.signal())
             .with_poll_interval(Duration::from_millis(50))
             .with_completer(Box::new(Commands(completions)))
-            .with_menu(ReedlineMenu::EngineCompleter(Box::new(ColumnarMenu::default().with_name(keys::MENU).with_marker("❯ "))))
+            .with_menu(ReedlineMenu::EngineCompleter(Box::new(
+                ColumnarMenu::default().with_name(keys::MENU).with_marker("❯ "),
+            )))
             .with_quick_completions(true)
             .with_partial_completions(true);
         // With no file to keep it in, the history lasts for this run.
-        if let Some(Ok(history)) = history.map(|file| FileBackedHistory::with_file(LINES_OF_HISTORY, file)) {
+        if let Some(Ok(history)) =
+            history.map(|file| FileBackedHistory::with_file(LINES_OF_HISTORY, file))
+        {
             editor = editor.with_history(Box::new(history));
         }
         Self { editor, inspect_key }
@@ -81,8 +88,14 @@ struct Commands(Vec<String>);
 impl Completer for Commands {
     fn complete(&mut self, line: &str, cursor: usize) -> CompletionResult {
         let typed = &line[..cursor];
-        let fitting = self.0.iter().filter(|command| command.starts_with(typed) && command.contains(' ') == typed.contains(' '));
-        let suggest = |command: &String| Suggestion { value: command.clone(), span: Span::new(0, cursor), ..Suggestion::default() };
+        let fitting = self.0.iter().filter(|command| {
+            command.starts_with(typed) && command.contains(' ') == typed.contains(' ')
+        });
+        let suggest = |command: &String| Suggestion {
+            value: command.clone(),
+            span: Span::new(0, cursor),
+            ..Suggestion::default()
+        };
         CompletionResult::fresh(fitting.map(suggest).collect::<Vec<_>>())
     }
 }

@@ -9,7 +9,9 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use crossterm::event::{Event, KeyCode, KeyModifiers};
-use reedline::{EditMode, Emacs, PromptEditMode, ReedlineEvent, ReedlineRawEvent, default_emacs_keybindings};
+use reedline::{
+    EditMode, Emacs, PromptEditMode, ReedlineEvent, ReedlineRawEvent, default_emacs_keybindings,
+};
 
 pub(super) const MENU: &str = "commands";
 const OFFERED_FOR: Duration = Duration::from_secs(4);
@@ -41,10 +43,15 @@ impl InspectKey {
     }
 
     fn see(&self, event: &Event) {
-        let (Event::Key(_) | Event::Paste(_), Ok(mut state)) = (event, self.state.lock()) else { return };
+        let (Event::Key(_) | Event::Paste(_), Ok(mut state)) = (event, self.state.lock()) else {
+            return;
+        };
         state.keys_seen += 1;
-        let is_on_offer = state.offered_at.take().is_some_and(|start| start.elapsed() < OFFERED_FOR);
-        if is_on_offer && matches!(event, Event::Key(key) if matches!(key.code, KeyCode::Char('i' | 'I'))) {
+        let is_on_offer =
+            state.offered_at.take().is_some_and(|start| start.elapsed() < OFFERED_FOR);
+        if is_on_offer
+            && matches!(event, Event::Key(key) if matches!(key.code, KeyCode::Char('i' | 'I')))
+        {
             let (key, keys_seen) = (self.clone(), state.keys_seen);
             thread::spawn(move || {
                 thread::sleep(PAUSE);
@@ -64,9 +71,16 @@ pub(super) struct Keys {
 impl Keys {
     pub(super) fn new(inspect_key: InspectKey) -> Self {
         let mut bindings = default_emacs_keybindings();
-        let complete = ReedlineEvent::UntilFound(vec![ReedlineEvent::Menu(MENU.to_owned()), ReedlineEvent::MenuNext]);
+        let complete = ReedlineEvent::UntilFound(vec![
+            ReedlineEvent::Menu(MENU.to_owned()),
+            ReedlineEvent::MenuNext,
+        ]);
         bindings.add_binding(KeyModifiers::NONE, KeyCode::Tab, complete);
-        bindings.add_binding(KeyModifiers::CONTROL, KeyCode::Char('z'), ReedlineEvent::ExecuteHostCommand("suspend".to_owned()));
+        bindings.add_binding(
+            KeyModifiers::CONTROL,
+            KeyCode::Char('z'),
+            ReedlineEvent::ExecuteHostCommand("suspend".to_owned()),
+        );
         Self { emacs: Emacs::new(bindings), inspect_key }
     }
 }
@@ -75,7 +89,8 @@ impl EditMode for Keys {
     fn parse_event(&mut self, event: ReedlineRawEvent) -> ReedlineEvent {
         let event = Event::from(event);
         self.inspect_key.see(&event);
-        ReedlineRawEvent::try_from(event).map_or(ReedlineEvent::None, |event| self.emacs.parse_event(event))
+        ReedlineRawEvent::try_from(event)
+            .map_or(ReedlineEvent::None, |event| self.emacs.parse_event(event))
     }
 
     fn edit_mode(&self) -> PromptEditMode {

@@ -3,14 +3,12 @@
 mod commands;
 mod editor;
 mod keys;
-mod modes;
 mod open;
 
 use std::io::{BufRead, IsTerminal, Read};
 
 use self::editor::{Editor, Entry};
-use self::modes::Modes;
-use super::terminal::{self, BOLD, DIM, GOOD, Text};
+use super::terminal::{self, BOLD, DIM, GOOD, Modes, Text};
 use super::{Context, Exit, as_error};
 use crate::facade::LONGEST_QUESTION;
 use crate::{Host, InvestigationSession, Outcome, Request, disk};
@@ -39,7 +37,8 @@ pub(super) fn run(context: Context) -> anyhow::Result<Exit> {
     let is_interactive = std::io::stdin().is_terminal() && std::io::stdout().is_terminal();
     let modes = is_interactive.then(Modes::take).transpose()?;
     context.watch_for_ctrl_c(!is_interactive)?;
-    let mut conversation = Conversation { host: context.host()?, context, sessions: Vec::new(), modes };
+    let mut conversation =
+        Conversation { host: context.host()?, context, sessions: Vec::new(), modes };
     if is_interactive { conversation.at_the_terminal() } else { conversation.through_a_pipe() }
 }
 
@@ -47,7 +46,12 @@ impl Conversation {
     fn at_the_terminal(&mut self) -> anyhow::Result<Exit> {
         let root = self.host.location.root.file_name().unwrap_or_default().to_string_lossy();
         let mut greeting = Text::default();
-        greeting.styled(BOLD, "sleuth").plain(format!(" in {root}. ")).styled(DIM, "Ask a question, or type /help.").end_line().print();
+        greeting
+            .styled(BOLD, "sleuth")
+            .plain(format!(" in {root}. "))
+            .styled(DIM, "Ask a question, or type /help.")
+            .end_line()
+            .print();
         let mut editor = Editor::new(self.context.history_file(), self.completions());
         loop {
             let line = match editor.read()? {
@@ -72,7 +76,8 @@ impl Conversation {
 
     /// The exit status is that of the last line, or of any that failed.
     fn through_a_pipe(&mut self) -> anyhow::Result<Exit> {
-        let (mut input, mut line, mut status) = (std::io::stdin().lock(), Vec::new(), Exit::Success);
+        let (mut input, mut line, mut status) =
+            (std::io::stdin().lock(), Vec::new(), Exit::Success);
         while input.by_ref().take(LONGEST_QUESTION as u64 + 1).read_until(b'\n', &mut line)? > 0 {
             if line.len() > LONGEST_QUESTION && !line.ends_with(b"\n") {
                 input.skip_until(b'\n')?;
@@ -96,11 +101,14 @@ impl Conversation {
             Some((name, argument)) => self.command(name, argument),
             None => self.ask(line),
         };
-        turn.unwrap_or_else(|error| super::report(&as_error(error), self.context.options.json).into())
+        turn.unwrap_or_else(|error| {
+            super::report(&as_error(error), self.context.options.json).into()
+        })
     }
 
     fn ask(&mut self, question: &str) -> anyhow::Result<Turn> {
-        let request = Request::question(question).planner(self.context.planner()).after(&self.sessions);
+        let request =
+            Request::question(question).planner(self.context.planner()).after(&self.sessions);
         let session = self.context.investigate(&self.host, request)?;
         self.context.print(&self.host, &session);
         let outcome = session.outcome;
@@ -111,11 +119,17 @@ impl Conversation {
 
     fn offer_inspection(&self, outcome: Outcome) {
         let mut text = Text::default();
-        text.end_line().styled(if outcome == Outcome::Success { GOOD } else { terminal::WARNING }, "✓ ").plain("Investigation complete");
+        text.end_line()
+            .styled(if outcome == Outcome::Success { GOOD } else { terminal::WARNING }, "✓ ")
+            .plain("Investigation complete");
         if self.context.config.compact_hint {
             text.styled(DIM, "   [press I for evidence]").end_line();
         } else {
-            text.end_line().end_line().lines("▶ Ready to explain").styled(DIM, "Press I to inspect evidence").end_line();
+            text.end_line()
+                .end_line()
+                .lines("▶ Ready to explain")
+                .styled(DIM, "Press I to inspect evidence")
+                .end_line();
         }
         text.print();
     }

@@ -32,7 +32,9 @@ pub(super) fn choose(question: &str, options: &[String]) -> Option<usize> {
     text.styled(DIM, "  Press a number, or Enter to let sleuth choose").end_line().eprint();
     let key = in_raw_mode(next_key)?;
     match (key.code, key.modifiers) {
-        (KeyCode::Char('c'), KeyModifiers::CONTROL) => signal_hook::low_level::raise(signal_hook::consts::SIGINT).ok().and(None),
+        (KeyCode::Char('c'), KeyModifiers::CONTROL) => {
+            signal_hook::low_level::raise(signal_hook::consts::SIGINT).ok().and(None)
+        }
         (KeyCode::Char(digit @ '1'..='9'), _) => Some(digit as usize - '1' as usize),
         (KeyCode::Char(letter), KeyModifiers::NONE | KeyModifiers::SHIFT) => {
             *SPARE_KEY.lock().ok()? = Some(letter);

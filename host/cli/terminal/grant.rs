@@ -43,6 +43,7 @@ pub(in crate::cli) fn can_ask() -> bool {
 pub(in crate::cli) fn confirm(question: &str) -> bool {
     Text::default().styled(BOLD, question).plain(" [y/N] ").eprint();
     let mut answer = String::new();
+    let _reading = super::LineInput::begin();
     if !(wait_for_input() && std::io::stdin().read_line(&mut answer).is_ok_and(|read| read > 0)) {
         Text::default().end_line().eprint();
     }

@@ -1,15 +1,18 @@
 //! Everything that reaches the terminal. The answer goes to stdout, and progress to stderr.
 
 mod answer;
-mod grant;
 mod choice;
+mod grant;
+mod modes;
 mod panel;
 mod text;
 mod timeline;
 
 pub(super) use answer::print_answer;
-pub(super) use grant::{add_capabilities, can_ask, confirm};
 pub(super) use choice::take_spare_key;
+pub(super) use grant::{add_capabilities, can_ask, confirm};
+use modes::LineInput;
+pub(super) use modes::Modes;
 pub(super) use panel::{markdown, panel};
 pub(super) use text::{BAD, BOLD, DIM, GOOD, PLACE, Text, WARNING, print_json};
 pub(super) use timeline::Timeline;
@@ -32,5 +35,9 @@ pub(super) fn print_warning(warning: &str) {
 /// The start of a text on one line, at most `length` characters long.
 pub(super) fn first_words(text: &str, length: usize) -> String {
     let line = text.split_whitespace().take(length).collect::<Vec<_>>().join(" ");
-    if line.chars().count() <= length { line } else { line.chars().take(length - 1).chain(['…']).collect() }
+    if line.chars().count() <= length {
+        line
+    } else {
+        line.chars().take(length - 1).chain(['…']).collect()
+    }
 }

@@ -24,7 +24,11 @@ fn sections(session: &InvestigationSession) -> [(&'static str, Marker, Vec<Strin
         }
         lines
     };
-    let symbols = session.symbols_found.iter().map(|found| format!("{} ({})", found.symbol, found.file)).collect();
+    let symbols = session
+        .symbols_found
+        .iter()
+        .map(|found| format!("{} ({})", found.symbol, found.file))
+        .collect();
     [
         ("Goal", Marker::None, vec![first_words(&session.goal, LONGEST_GOAL)]),
         ("Reasoning", Marker::Number, session.reasoning.clone()),
@@ -37,7 +41,11 @@ fn sections(session: &InvestigationSession) -> [(&'static str, Marker, Vec<Strin
     ]
 }
 
-pub(in crate::cli) fn panel(session: &InvestigationSession, with_answer: bool, is_unverified: bool) -> Text {
+pub(in crate::cli) fn panel(
+    session: &InvestigationSession,
+    with_answer: bool,
+    is_unverified: bool,
+) -> Text {
     let mut text = Text::default();
     text.styled(BOLD, "▼ Investigation").end_line();
     for (heading, marker, lines) in sections(session) {
@@ -59,26 +67,43 @@ pub(in crate::cli) fn panel(session: &InvestigationSession, with_answer: bool, i
     }
     if with_answer {
         text.styled(BOLD, "  Answer").end_line();
-        for line in session.answer.lines() { text.lines(format!("    {line}").trim_end()); }
+        for line in session.answer.lines() {
+            text.lines(format!("    {line}").trim_end());
+        }
     }
     text
 }
 
 pub(in crate::cli) fn markdown(session: &InvestigationSession, is_unverified: bool) -> String {
-    let mut report = String::from(if is_unverified { "## Investigation (unverified)\n" } else { "## Investigation\n" });
+    let mut report = String::from(if is_unverified {
+        "## Investigation (unverified)\n"
+    } else {
+        "## Investigation\n"
+    });
     for (heading, marker, lines) in sections(session) {
         report += &match (marker, lines.as_slice()) {
             (_, []) => format!("\n**{heading}:** --\n"),
             (Marker::None, [line]) => format!("\n**{heading}:** {}\n", as_text(line)),
             _ => {
                 let bullet = if marker == Marker::Number { "1." } else { "-" };
-                format!("\n**{heading}**\n\n") + &lines.iter().map(|line| format!("{bullet} {}\n", as_text(line))).collect::<String>()
+                format!("\n**{heading}**\n\n")
+                    + &lines
+                        .iter()
+                        .map(|line| format!("{bullet} {}\n", as_text(line)))
+                        .collect::<String>()
             }
         };
     }
-    for (result, snippet) in session.results.iter().filter_map(|result| Some((result, result.snippet.as_ref()?))).take(PLACES_QUOTED) {
+    for (result, snippet) in session
+        .results
+        .iter()
+        .filter_map(|result| Some((result, result.snippet.as_ref()?)))
+        .take(PLACES_QUOTED)
+    {
         // No line of the code can close a fence that is longer than any run of backticks in it.
-        let fence = "`".repeat(snippet.split(|letter| letter != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
+        let fence = "`".repeat(
+            snippet.split(|letter| letter != '`').map(str::len).max().unwrap_or(0).max(2) + 1,
+        );
         let code = snippet.lines().take(LINES_QUOTED).collect::<Vec<_>>().join("\n");
         report += &format!("\n{}\n\n{fence}\n{code}\n{fence}\n", as_text(&result.place()));
     }
@@ -91,9 +116,13 @@ fn as_text(line: &str) -> String {
     let pieces: Vec<_> = line.split('`').collect();
     let are_spans_sound = pieces.len() % 2 == 1 && !line.contains("``");
     let escaped = |piece: &str| {
-        let escape = |letter: char| "\\*_[]<>#@|~&".contains(letter).then_some('\\').into_iter().chain([letter]);
+        let escape = |letter: char| {
+            "\\*_[]<>#@|~&".contains(letter).then_some('\\').into_iter().chain([letter])
+        };
         piece.chars().flat_map(escape).collect::<String>()
     };
-    let shown = pieces.iter().enumerate().map(|(index, &piece)| if are_spans_sound && index % 2 == 1 { piece.to_owned() } else { escaped(piece) });
+    let shown = pieces.iter().enumerate().map(|(index, &piece)| {
+        if are_spans_sound && index % 2 == 1 { piece.to_owned() } else { escaped(piece) }
+    });
     shown.collect::<Vec<_>>().join(if are_spans_sound { "`" } else { "\\`" })
 }

@@ -38,8 +38,12 @@ impl Text {
 
     /// Adds words from column `indent` on, going on there whenever the terminal's line is full.
     pub(in crate::cli) fn wrapped(&mut self, text: &str, indent: usize) -> &mut Self {
-        let columns = std::io::stdout().is_terminal().then(crossterm::terminal::size).and_then(Result::ok);
-        let width = columns.map(|(columns, _)| usize::from(columns)).filter(|&columns| columns > indent + 20).unwrap_or(usize::MAX);
+        let columns =
+            std::io::stdout().is_terminal().then(crossterm::terminal::size).and_then(Result::ok);
+        let width = columns
+            .map(|(columns, _)| usize::from(columns))
+            .filter(|&columns| columns > indent + 20)
+            .unwrap_or(usize::MAX);
         let mut column = indent;
         for word in text.split_whitespace() {
             let length = word.chars().count();

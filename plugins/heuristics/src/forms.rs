@@ -81,6 +81,35 @@ const ABBREVIATIONS: &[&[&str]] = &[
     &["variable", "var"],
 ];
 
+/// Words that a question and the code may each use for the same thing.
+const SYNONYMS: &[&[&str]] = &[
+    &["cancel", "abort", "interrupt"],
+    &["check", "validate", "verify"],
+    &["clean", "cleanup", "free", "release", "dispose", "destroy", "close"],
+    &["combine", "merge", "compose"],
+    &["convert", "transform", "coerce", "cast"],
+    &["copy", "clone", "duplicate"],
+    &["create", "build", "construct", "make"],
+    &["decode", "deserialize", "unmarshal", "parse"],
+    &["delete", "remove", "erase", "evict"],
+    &["encode", "serialize", "marshal", "dump"],
+    &["error", "exception", "failure"],
+    &["execute", "run", "invoke"],
+    &["fetch", "load", "retrieve"],
+    &["find", "search", "lookup"],
+    &["limit", "throttle", "quota"],
+    &["listener", "subscriber", "observer", "callback"],
+    &["login", "authenticate", "signin"],
+    &["print", "display", "render", "show"],
+    &["save", "persist", "store"],
+    &["send", "emit", "dispatch", "publish"],
+    &["setting", "configuration", "config", "option"],
+    &["start", "launch", "startup", "boot"],
+    &["stop", "shutdown", "terminate"],
+    &["throw", "raise"],
+    &["timeout", "deadline", "expire"],
+];
+
 const IRREGULAR: &[[&str; 2]] = &[
     ["bind", "bound"],
     ["build", "built"],
@@ -153,6 +182,19 @@ pub fn relatives(word: &str) -> Vec<String> {
         );
     }
     forms.split_off(own.len())
+}
+
+/// Other words for much the same thing, with their inflections.
+pub fn synonyms(word: &str) -> Vec<String> {
+    let own = [inflections(word), relatives(word)].concat();
+    let is_own = |member: &str| own.iter().any(|form| form == member);
+    let groups = SYNONYMS.iter().filter(|group| group.iter().any(|member| is_own(member)));
+    groups
+        .copied()
+        .flatten()
+        .filter(|member| !is_own(member))
+        .flat_map(|member| inflections(member))
+        .collect()
 }
 
 /// What the word may be without its inflection. Spelling alone cannot tell `parsed` from `passed`.

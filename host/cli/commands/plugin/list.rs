@@ -27,8 +27,10 @@ pub(in crate::cli) fn add_plugins(text: &mut Text, catalog: &Catalog, kind: Plug
     let width = catalog.all().map(|plugin| plugin.name().len()).max().unwrap_or_default();
     for plugin in catalog.of_kind(kind) {
         let purpose = &plugin.manifest.descriptor.purpose;
-        let mut line = format!("{:.200}", purpose.split_inclusive(". ").next().unwrap_or_default().trim());
-        let capabilities: Vec<_> = plugin.manifest.capabilities.iter().map(String::as_str).collect();
+        let mut line =
+            format!("{:.200}", purpose.split_inclusive(". ").next().unwrap_or_default().trim());
+        let capabilities: Vec<_> =
+            plugin.manifest.capabilities.iter().map(String::as_str).collect();
         if !capabilities.is_empty() {
             line += &format!(" [{}]", capabilities.join(", "));
         }

@@ -1,13 +1,15 @@
 //! The second pass: a closer look at each shortlisted file.
 
+use std::collections::BTreeSet;
+
 use sleuth_heuristics::definitions::Kind;
 use sleuth_heuristics::lines::{Part, Sketch};
 use sleuth_heuristics::words;
 use sleuth_sdk::search::{self, Occurrence, Passages};
 use sleuth_sdk::{Result, files};
 
-use crate::corpus::{Corpus, Listed, dot, saturated};
-use crate::query::Query;
+use crate::corpus::{Corpus, Listed, OUT_OF_PLACE, dot, saturated};
+use crate::query::{Query, RELATIVE, Shape, worth_in_a_name};
 use crate::signals::{Signal, Signals};
 
 const WINDOW_LINES: u32 = 20;
@@ -66,6 +68,8 @@ struct UnitTerms {
     in_name: Present,
     /// Where in the name each matched word starts.
     name_columns: Vec<u32>,
+    /// One entry for each occurrence.
+    all: Vec<(usize, f32)>,
 }
 
 impl<'a> Candidate<'a> {
@@ -82,6 +86,7 @@ impl<'a> Candidate<'a> {
         };
         candidate.measure_fields(query, corpus);
         candidate.measure_nearness(query, corpus);
+        candidate.measure_phrases(query, corpus);
         candidate.measure_units(query, corpus);
         candidate
     }
@@ -102,16 +107,14 @@ impl<'a> Candidate<'a> {
 
     /// Which parts of the file have the concepts: names, comments, or its opening.
     fn measure_fields(&mut self, query: &Query, corpus: &Corpus) {
-        let [mut names, mut types, mut comments, mut code, mut opening] =
+        let [mut names, mut comments, mut code, mut opening] =
             std::array::from_fn(|_| vec![0.0; query.concepts.len()]);
         for found in self.occurrences() {
             let (concept, worth) = query.meanings[found.term as usize];
             let line = &self.sketch.lines[found.line as usize - 1];
-            if let Some(unit) = self.naming(found) {
-                let worth = worth.max(0.9);
+            if self.naming(found).is_some() {
+                let worth = worth_in_a_name(worth);
                 names[concept] += worth;
-                types[concept] +=
-                    if self.sketch.units[unit].defined.kind == Kind::Type { worth } else { 0.0 };
             }
             match line.part {
                 Part::Comment if line.unit.unwrap_or(0) == 0 && found.line <= OPENING_LINES => {
@@ -127,14 +130,11 @@ impl<'a> Candidate<'a> {
         let signals = &mut self.signals;
         signals[Signal::DefinedWords] = saturated(&corpus.title_weight, &names, length);
         signals[Signal::DefinedInBody] = saturated(&corpus.weight, &names, length);
-        signals[Signal::TypeWords] = saturated(&corpus.title_weight, &types, 0.5 * length);
         signals[Signal::CommentWords] = saturated(&corpus.title_weight, &comments, 2.0 * length);
         signals[Signal::CodeWords] = saturated(&corpus.title_weight, &code, 2.0 * length);
         signals[Signal::OpeningWords] = saturated(&corpus.title_weight, &opening, 0.5);
-        signals[Signal::FewDefinitions] = 1.0 / (1.0 + self.sketch.units.len() as f32)
-            * f32::from(query.kind == crate::kind::Kind::Source);
         if self.listed.size.min(MOST_BYTES as f32) / self.sketch.lines.len() as f32 > PACKED_LINE {
-            (signals[Signal::Derived], signals[Signal::OtherKind]) = (1.0, 1.0);
+            (signals[Signal::Derived], signals[Signal::OtherKind]) = (1.0, OUT_OF_PLACE);
         }
     }
 
@@ -184,6 +184,40 @@ impl<'a> Candidate<'a> {
         self.signals[Signal::Neighbours] = saturated(&pair_weights, &adjacent, 1.5);
     }
 
+    /// Words that follow each other here as they do in the text, as when it quotes a message.
+    fn measure_phrases(&mut self, query: &Query, corpus: &Corpus) {
+        let mut seen = BTreeSet::new();
+        let mut words = Vec::new();
+        for line in self
+            .occurrences()
+            .chunk_by(|a, b| a.line == b.line)
+            .filter(|line| (2..40).contains(&line.len()))
+        {
+            let meanings = line.iter().map(|found| query.meanings[found.term as usize]);
+            words.clear();
+            words.extend(
+                meanings
+                    .filter(|&(concept, worth)| {
+                        worth >= RELATIVE && query.concepts[concept].shape == Shape::Word
+                    })
+                    .map(|(concept, _)| concept),
+            );
+            let mut run = 0.0;
+            for pair in words.windows(2).map(|pair| (pair[0], pair[1])) {
+                if pair.0 == pair.1 || !query.phrases.contains(&pair) {
+                    run = 0.0;
+                    continue;
+                }
+                run += corpus.relative_rarity(pair.0) + corpus.relative_rarity(pair.1);
+                self.signals[Signal::Quoted] = self.signals[Signal::Quoted].max(run / (run + 3.0));
+                if seen.insert(pair) {
+                    self.signals[Signal::Phrases] +=
+                        (corpus.weight[pair.0] * corpus.weight[pair.1]).sqrt();
+                }
+            }
+        }
+    }
+
     /// How well any one function or type answers.
     fn measure_units(&mut self, query: &Query, corpus: &Corpus) {
         let mut units = vec![UnitTerms::default(); self.sketch.units.len()];
@@ -191,14 +225,16 @@ impl<'a> Candidate<'a> {
             let (concept, worth) = query.meanings[found.term as usize];
             let Some(unit) = self.sketch.lines[found.line as usize - 1].unit else { continue };
             units[unit].anywhere.add(concept, worth);
+            units[unit].all.push((concept, worth));
             if self.naming(found).is_some() {
-                units[unit].in_name.add(concept, worth.max(0.9));
+                units[unit].in_name.add(concept, worth_in_a_name(worth));
                 if units[unit].name_columns.last() != Some(&found.column) {
                     units[unit].name_columns.push(found.column);
                 }
             }
         }
-        let mut best_fit = 0.0;
+        let (mut best_fit, mut name_squares) = (0.0, 0.0_f32);
+        let mut counts = vec![0.0; query.concepts.len()];
         for (index, (terms, unit)) in units
             .iter()
             .zip(&self.sketch.units)
@@ -222,6 +258,17 @@ impl<'a> Candidate<'a> {
                 terms.anywhere.weight(&corpus.title_weight) * brevity,
                 terms.anywhere.weight(&corpus.weight) * brevity,
             );
+            counts.copy_from_slice(&self.listed.in_path);
+            terms
+                .all
+                .iter()
+                .chain(&terms.in_name.0)
+                .chain(&terms.in_name.0)
+                .for_each(|&(concept, worth)| counts[concept] += worth);
+            let half_at = 0.5 + (end - unit.line) as f32 / 40.0;
+            let density = saturated(&corpus.weight, &counts, half_at)
+                + saturated(&corpus.prose_weight, &counts, half_at);
+            name_squares += name * name;
             // What the path already says need not be said again within the file.
             let mut with_path = self.listed.in_path.clone();
             terms
@@ -231,8 +278,8 @@ impl<'a> Candidate<'a> {
                 .for_each(|&(concept, worth)| with_path[concept] = with_path[concept].max(worth));
             for (signal, value) in [
                 (Signal::BestName, name),
+                (Signal::DenseUnit, density),
                 (Signal::BestUnit, dot(&corpus.title_weight, &with_path) * brevity),
-                (Signal::BestUnitInBody, whole),
             ] {
                 self.signals[signal] = self.signals[signal].max(value);
             }
@@ -247,5 +294,16 @@ impl<'a> Candidate<'a> {
                 (best_fit, self.best_unit) = (fit, Some(index));
             }
         }
+        let branches = self
+            .sketch
+            .lines
+            .iter()
+            .filter(|line| {
+                line.part == Part::Code && line.text.trim_ascii_start().starts_with("if ")
+            })
+            .count() as f32;
+        self.signals[Signal::Branching] =
+            branches / (branches + 0.04 * self.sketch.lines.len() as f32);
+        self.signals[Signal::ManyNames] = name_squares.sqrt().ln_1p();
     }
 }

@@ -1,6 +1,6 @@
 //! From the words of a question to the terms that the host counts.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use sleuth_heuristics::{forms, question, words};
 use sleuth_sdk::search::Term;
@@ -16,12 +16,17 @@ const LONGEST_WORD: usize = 60;
 /// What a relative of a word is worth beside the word itself.
 pub const RELATIVE: f32 = 0.5;
 
+const VAGUE: f32 = 0.4;
+const SYNONYM: f32 = 0.2;
+
 pub struct Query {
     pub kind: Kind,
     pub is_report: bool,
     pub concepts: Vec<Concept>,
     /// The concepts of the question, or of a report's first line, in the order written.
     pub title: Vec<usize>,
+    /// Each two concepts whose words follow each other somewhere in the text.
+    pub phrases: BTreeSet<(usize, usize)>,
     pub mentions: Mentions,
     pub terms: Vec<Term>,
     /// For each term, its concept and what one occurrence is worth.
@@ -30,6 +35,7 @@ pub struct Query {
     by_form: BTreeMap<String, Vec<(usize, f32)>>,
     /// Each concept, by its word's first inflection.
     by_key: BTreeMap<String, usize>,
+    last_word: Option<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -41,17 +47,31 @@ pub enum Shape {
     Pair,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Place {
+    Title,
+    Prose,
+    Pasted,
+}
+
 pub struct Concept {
     pub written: String,
     pub shape: Shape,
     pub in_title: bool,
     /// How often the text has it.
     pub count: u32,
+    /// How often it stands in sentences, as against pasted code and output.
+    pub count_in_prose: u32,
 }
 
 impl Concept {
+    /// Less than 1 for a word that could be said of any code.
+    pub fn specificity(&self) -> f32 {
+        if words::is_vague(&self.written.to_lowercase()) { VAGUE } else { 1.0 }
+    }
+
     pub fn emphasis(&self) -> f32 {
-        1.0 + (self.count as f32).ln()
+        (1.0 + (self.count as f32).ln()) * self.specificity()
     }
 }
 
@@ -77,20 +97,34 @@ impl Query {
             meanings: Vec::new(),
             by_form: BTreeMap::new(),
             by_key: BTreeMap::new(),
+            phrases: BTreeSet::new(),
+            last_word: None,
         };
         let mut before = None;
         for (index, identifier) in words::identifiers(&title).enumerate() {
-            query.add_identifier(identifier, index < MOST_TITLE_WORDS);
+            query.add_identifier(
+                identifier,
+                if index < MOST_TITLE_WORDS { Place::Title } else { Place::Prose },
+            );
             let word = Some(identifier.to_lowercase())
                 .filter(|word| is_content(word) && !words::looks_like_code(identifier));
             if let (Some(first), Some(second), false) = (&before, &word, is_report) {
-                query.add(&format!("{first} {second}"), Shape::Pair, true);
+                query.add(&format!("{first} {second}"), Shape::Pair, Place::Title);
             }
             before = word;
         }
-        for piece in body.split_whitespace().filter(|piece| !piece.contains("://")) {
-            words::identifiers(piece)
-                .for_each(|identifier| query.add_identifier(identifier, false));
+        for line in body.lines() {
+            query.last_word = None;
+            let pieces = || line.split_whitespace().filter(|piece| !piece.contains("://"));
+            let fillers = pieces().filter(|piece| words::is_filler(piece)).count();
+            let place = if fillers >= 2 && fillers * 6 > pieces().count() {
+                Place::Prose
+            } else {
+                Place::Pasted
+            };
+            pieces()
+                .flat_map(words::identifiers)
+                .for_each(|identifier| query.add_identifier(identifier, place));
         }
         for (term, &(concept, worth)) in query.terms.iter_mut().zip(&query.meanings) {
             let concept = &query.concepts[concept];
@@ -111,24 +145,25 @@ impl Query {
             .map(|concept| concept.written.as_str())
     }
 
-    fn add_identifier(&mut self, identifier: &str, in_title: bool) {
+    fn add_identifier(&mut self, identifier: &str, place: Place) {
         if identifier.len() > LONGEST_WORD {
             return;
         }
         let parts = words::split(identifier);
         if parts.len() > 1 && !identifier.starts_with(|letter: char| letter.is_ascii_digit()) {
-            self.add(identifier.trim_matches('_'), Shape::Identifier, in_title);
+            self.add(identifier.trim_matches('_'), Shape::Identifier, place);
         }
         for part in parts.iter().filter(|part| is_content(part)) {
             self.add(
                 if parts.len() == 1 { identifier.trim_matches('_') } else { part },
                 Shape::Word,
-                in_title,
+                place,
             );
         }
     }
 
-    fn add(&mut self, written: &str, shape: Shape, in_title: bool) {
+    fn add(&mut self, written: &str, shape: Shape, place: Place) {
+        let in_title = place == Place::Title;
         let lower = written.to_lowercase();
         let known = self.by_key.get(&lower).copied();
         let concept = match known {
@@ -141,17 +176,23 @@ impl Query {
                     shape,
                     in_title,
                     count: 0,
+                    count_in_prose: 0,
                 });
                 let own = spellings(written, &lower, shape);
                 self.by_key.extend(own.iter().chain([&lower]).map(|form| (form.clone(), concept)));
                 self.add_term(own, concept, 1.0);
                 if in_title && shape == Shape::Word {
                     self.add_term(forms::relatives(&lower), concept, RELATIVE);
+                    self.add_term(forms::synonyms(&lower), concept, SYNONYM);
                 }
                 concept
             }
         };
         self.concepts[concept].count += 1;
+        self.concepts[concept].count_in_prose += u32::from(place != Place::Pasted);
+        if shape == Shape::Word {
+            self.phrases.extend(self.last_word.replace(concept).map(|before| (before, concept)));
+        }
         if in_title && shape == Shape::Word {
             self.title.push(concept);
         }
@@ -200,4 +241,9 @@ fn spellings(written: &str, lower: &str, shape: Shape) -> Vec<String> {
         (Shape::Identifier, _) => vec![words::split(written).join("_")],
         _ => forms::inflections(lower),
     }
+}
+
+/// What a form is worth in a name, where `parser` is nearly as good as `parsing`.
+pub fn worth_in_a_name(worth: f32) -> f32 {
+    if worth < RELATIVE { 2.0 * worth } else { worth.max(0.9) }
 }

@@ -7,7 +7,7 @@ use sleuth_heuristics::lines::Part;
 use sleuth_heuristics::{paths, words};
 
 use crate::candidate::{Candidate, Text};
-use crate::corpus::{Corpus, Listed};
+use crate::corpus::{Corpus, Listed, best_of};
 use crate::query::Query;
 use crate::signals::Signal;
 use crate::weights::SIGNALS;
@@ -16,11 +16,14 @@ use crate::weights::SIGNALS;
 const RELATIVE_IN_REPORTS: &[Signal] = &[
     Signal::Text,
     Signal::DenseText,
+    Signal::DenseUnit,
+    Signal::RareWords,
+    Signal::ProseText,
+    Signal::Phrases,
     Signal::DefinedInBody,
     Signal::BestWindow,
     Signal::ThreeWindows,
     Signal::BestLine,
-    Signal::BestUnitInBody,
 ];
 const SIGNALS_NAMED: usize = 3;
 
@@ -42,9 +45,9 @@ pub fn rank<'a>(
     let mut candidates: Vec<_> = texts.iter().filter_map(candidate).collect();
     measure_named_definitions(query, corpus, &mut candidates);
     measure_imports(&mut candidates);
+    measure_company(&mut candidates);
     for &signal in RELATIVE_IN_REPORTS.iter().filter(|_| query.is_report) {
-        let best =
-            candidates.iter().map(|file| file.signals[signal]).fold(f32::MIN_POSITIVE, f32::max);
+        let best = best_of(candidates.iter().map(|file| &file.signals), signal);
         candidates.iter_mut().for_each(|file| file.signals[signal] /= best);
     }
     for file in &mut candidates {
@@ -93,13 +96,12 @@ fn measure_named_definitions(query: &Query, corpus: &Corpus, candidates: &mut [C
             definers.entry(unit.name).or_default().entry(index).or_insert(unit.defined.kind);
         }
     }
-    let most_rarity = (1.0 + corpus.files as f32).ln();
     for (name, files) in definers {
         let mention = &query.mentions.names[name];
         let rarity = query
             .meanings_of(&words::folded(name))
             .first()
-            .map_or(0.1, |&(concept, _)| corpus.rarity[concept] / most_rarity);
+            .map_or(0.1, |&(concept, _)| corpus.relative_rarity(concept));
         let rivals = files
             .keys()
             .filter(|&&index| candidates[index].signals[Signal::OtherKind] == 0.0)
@@ -134,11 +136,60 @@ fn measure_imports(candidates: &mut [Candidate<'_>]) {
         candidates.iter().map(|file| file.signals[Signal::TitleText].powi(2)).collect();
     let total = strengths.iter().sum::<f32>().max(f32::MIN_POSITIVE);
     for (index, file) in
-        candidates.iter_mut().enumerate().filter(|(_, file)| !paths::stands_for_folder(file.path))
+        candidates.iter_mut().enumerate().filter(|(_, file)| is_imported_by_name(file.path))
     {
         let importers = (0..imported.len())
             .filter(|&other| other != index && imported[other].contains(paths::stem(file.path)));
         file.signals[Signal::Imported] =
             (importers.map(|other| strengths[other]).sum::<f32>() / total).sqrt();
+    }
+}
+
+/// Go imports folders. And a file that is named as its package is would be credited with every
+/// import from that package.
+fn is_imported_by_name(path: &str) -> bool {
+    !paths::stands_for_folder(path)
+        && paths::extension(path) != "go"
+        && paths::folder(path).split('/').all(|folder| folder != paths::stem(path))
+}
+
+/// Matching tests point at the file that they are named for, and matches cluster in folders.
+fn measure_company(candidates: &mut [Candidate<'_>]) {
+    let best =
+        candidates.iter().map(|file| file.signals[Signal::Text]).fold(f32::MIN_POSITIVE, f32::max);
+    let others: Vec<_> = candidates
+        .iter()
+        .map(|file| {
+            (
+                file.path,
+                file.listed.role,
+                file.signals[Signal::Text] / best,
+                words::split(file.path),
+            )
+        })
+        .collect();
+    for file in candidates {
+        let name = words::split(paths::stem(if paths::stands_for_folder(file.path) {
+            paths::folder(file.path)
+        } else {
+            file.path
+        }));
+        let mut peers = 0.0_f32;
+        for (path, role, strength, path_words) in others.iter().filter(|other| other.0 != file.path)
+        {
+            if *role != paths::Role::Source
+                && file.listed.role == paths::Role::Source
+                && !name.is_empty()
+                && name.iter().all(|word| path_words.contains(word))
+            {
+                file.signals[Signal::Tested] = file.signals[Signal::Tested].max(strength.powi(2));
+            }
+            peers += if paths::folder(path) == paths::folder(file.path) {
+                strength.powi(3)
+            } else {
+                0.0
+            };
+        }
+        file.signals[Signal::Peers] = peers / (peers + 1.0);
     }
 }

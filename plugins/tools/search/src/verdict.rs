@@ -37,7 +37,8 @@ impl Verdict {
         let total_rarity: f32 = concepts.iter().map(|&concept| corpus.rarity[concept]).sum();
         let covered = |file: &Candidate<'_>| {
             let has = |&&concept: &&usize| {
-                file.listed.counts[concept] > 0.0 || file.listed.in_path[concept] > 0.0
+                file.listed.counts[concept] > 0.0 && corpus.holders[concept] > 0
+                    || file.listed.in_path[concept] > 0.0
             };
             concepts.iter().filter(has).map(|&concept| corpus.rarity[concept]).sum::<f32>()
                 / total_rarity

@@ -5,14 +5,15 @@ use sleuth_heuristics::paths::{self, Role};
 use sleuth_heuristics::prose::count;
 use sleuth_heuristics::{question, words};
 use sleuth_sdk::search::{self, Hit, Pattern};
-use sleuth_sdk::syntax::Definition;
-use sleuth_sdk::types::Scope;
+use sleuth_sdk::syntax::{self, Definition, Imported, Outline, Request};
+use sleuth_sdk::types::{Scope, Span};
 use sleuth_sdk::{Citation, Report, Result};
 
 use crate::outline;
 
 const MOST_HITS: u32 = 4000;
 const MOST_FILES_PARSED: usize = 16;
+const RE_EXPORT: &str = "re-export";
 const MOST_RESULTS: usize = 12;
 /// What a point of [`merit`] multiplies a definition's odds by is e to this power.
 const SHARPNESS: f32 = 1.0;
@@ -107,12 +108,55 @@ pub fn look_up(name: &Name<'_>, within: Option<&str>) -> Result<Lookup> {
             definition,
         }));
     }
+    if definitions.is_empty() && name.qualifier.is_none() {
+        definitions = re_exports(name, &files)?;
+    }
     definitions.sort_by(|a, b| b.merit.total_cmp(&a.merit));
     let only_uses =
         files.iter().filter(|file| definitions.iter().all(|found| found.path != file.hits[0].path));
     let uses =
         only_uses.take(MOST_RESULTS).map(|file| file.hits[file.hits.len() / 2].clone()).collect();
     Ok(Lookup { definitions, mentioning_files: found.total_files, uses })
+}
+
+/// Where a name from another package is made part of this one.
+fn re_exports(name: &Name<'_>, files: &[Mentions<'_>]) -> Result<Vec<Found>> {
+    let mut files: Vec<_> =
+        files.iter().filter(|file| paths::role(&file.hits[0].path) == Role::Source).collect();
+    files.sort_by_key(|file| {
+        !(paths::stands_for_folder(&file.hits[0].path) || paths::stem(&file.hits[0].path) == "lib")
+    });
+    let paths: Vec<_> =
+        files.iter().take(MOST_FILES_PARSED).map(|file| file.hits[0].path.clone()).collect();
+    let request = Request { parts: vec!["imports".to_owned()], names: Vec::new() };
+    let found = |(file, outline): (&Mentions<'_>, Outline)| {
+        let is_it = |import: &&Imported| {
+            import.alias.as_ref().or(import.name.as_ref()).is_some_and(|own| own == name.last)
+        };
+        let line = outline
+            .imports
+            .iter()
+            .filter(is_it)
+            .find(|import| import.traits.iter().any(|own| own == RE_EXPORT))?
+            .line;
+        let span = Span { start_line: line, end_line: line };
+        let (name, kind) = (name.last.to_owned(), RE_EXPORT.to_owned());
+        let definition = Definition {
+            name,
+            kind,
+            container: None,
+            span,
+            line,
+            bases: Vec::new(),
+            traits: Vec::new(),
+        };
+        Some(Found { path: outline.path, definition, merit: file.promise })
+    };
+    Ok(files
+        .into_iter()
+        .zip(syntax::outlines(&paths, &request, MOST_HITS)?)
+        .filter_map(found)
+        .collect())
 }
 
 /// For a name too common to fetch every line of: a keyword or a type before it, or a margin.
@@ -223,8 +267,13 @@ impl Lookup {
         let uses = self.uses.iter().map(|hit| {
             Citation::line(&hit.path, hit.line).highlight(hit.line, hit.column).data("use", true)
         });
+        let verb = if best.definition.kind == RE_EXPORT {
+            "comes from elsewhere, and is re-exported"
+        } else {
+            "is defined"
+        };
         Report::new(format!("{} ({})", count(self.definitions.len(), "definition"), best.path))
-            .headline(format!("`{}` is defined at {}{others}.", name.written, defined[0].place()))
+            .headline(format!("`{}` {verb} at {}{others}.", name.written, defined[0].place()))
             .evidence(format!(
                 "{} defines the {} `{}`",
                 best.path,

@@ -27,8 +27,15 @@ pub fn to(name: &str) -> Result<Nearest> {
     };
     let found =
         search::names_like(name, (length / 3).min(6), &Scope::all(), NAMES_OFFERED + 1)?.names;
-    let found: Vec<_> =
+    let mut found: Vec<_> =
         found.into_iter().filter(|near| near.name != name).take(NAMES_OFFERED as usize).collect();
+    // Between `Config` and `config`, the capital that was typed decides.
+    found.sort_by_key(|near| {
+        (
+            near.distance,
+            near.name.starts_with(char::is_uppercase) != name.starts_with(char::is_uppercase),
+        )
+    });
     let starts_alike = |near: &str| words::folded(near).chars().next() == folded.chars().next();
     let meant = found
         .first()

@@ -4,9 +4,9 @@
 //! gathers lines, so keys that are typed early wait for the editor, in order and unseen.
 
 #[cfg(not(unix))]
-pub(super) use self::elsewhere::Modes;
+pub(in crate::cli) use self::elsewhere::{LineInput, Modes};
 #[cfg(unix)]
-pub(super) use self::unix::Modes;
+pub(in crate::cli) use self::unix::{LineInput, Modes};
 
 #[cfg(unix)]
 mod unix {
@@ -34,8 +34,13 @@ mod unix {
     impl Modes {
         pub(in crate::cli) fn take() -> io::Result<Self> {
             let modes = Self::of(io::stdin().as_fd().try_clone_to_owned()?.into())?;
-            let (mut signals, terminal) = (Signals::new([SIGTERM, SIGHUP, SIGQUIT, SIGTSTP])?, modes.0.clone());
-            std::thread::spawn(move || signals.forever().for_each(|signal| drop(terminal.restored(|| emulate_default_handler(signal)))));
+            let (mut signals, terminal) =
+                (Signals::new([SIGTERM, SIGHUP, SIGQUIT, SIGTSTP])?, modes.0.clone());
+            std::thread::spawn(move || {
+                signals
+                    .forever()
+                    .for_each(|signal| drop(terminal.restored(|| emulate_default_handler(signal))))
+            });
             Ok(modes)
         }
 
@@ -70,7 +75,8 @@ mod unix {
             let current = tcgetattr(&self.file);
             self.restore();
             let value = work();
-            let _ = current.and_then(|current| tcsetattr(&self.file, OptionalActions::Now, &current));
+            let _ =
+                current.and_then(|current| tcsetattr(&self.file, OptionalActions::Now, &current));
             value
         }
     }
@@ -78,6 +84,25 @@ mod unix {
     impl Drop for Modes {
         fn drop(&mut self) {
             self.0.restore();
+        }
+    }
+
+    /// Has the terminal echo and gather a line for as long as it lives, at the prompt too.
+    pub(in crate::cli) struct LineInput(Termios);
+
+    impl LineInput {
+        pub(in crate::cli) fn begin() -> Option<Self> {
+            let before = tcgetattr(io::stdin()).ok()?;
+            let mut gathering = before.clone();
+            gathering.local_modes |= LocalModes::ECHO | LocalModes::ICANON;
+            gathering.input_modes |= InputModes::ICRNL;
+            tcsetattr(io::stdin(), OptionalActions::Now, &gathering).ok().map(|()| Self(before))
+        }
+    }
+
+    impl Drop for LineInput {
+        fn drop(&mut self) {
+            let _ = tcsetattr(io::stdin(), OptionalActions::Now, &self.0);
         }
     }
 
@@ -105,6 +130,14 @@ mod unix {
 /// The line editor restores its own raw mode, and there is no job control.
 #[cfg(not(unix))]
 mod elsewhere {
+    pub(in crate::cli) struct LineInput;
+
+    impl LineInput {
+        pub(in crate::cli) fn begin() -> Self {
+            Self
+        }
+    }
+
     pub(in crate::cli) struct Modes;
 
     impl Modes {
