@@ -10,5 +10,8 @@ mod history;
 mod ordinary_files;
 mod plugins;
 mod review;
+#[cfg(unix)]
+mod prompt;
 mod scenarios;
+mod sessions;
 mod tools;
