@@ -4,6 +4,7 @@ mod commands;
 mod config;
 mod context;
 mod interrupt;
+mod mcp;
 mod plugins;
 mod prompt;
 mod sessions;

@@ -7,6 +7,7 @@ mod environment;
 #[cfg(unix)]
 mod github;
 mod history;
+mod mcp;
 mod ordinary_files;
 mod plugins;
 mod review;

@@ -3,6 +3,7 @@
 pub(super) mod ask;
 mod eval;
 mod inspect;
+mod mcp;
 pub(super) mod plugin;
 mod review;
 mod replay;
@@ -22,6 +23,7 @@ pub(super) enum Command {
     #[command(subcommand)]
     Plugin(plugin::Command),
     Eval(eval::Args),
+    Mcp(mcp::Args),
 }
 
 impl Command {
@@ -35,6 +37,7 @@ impl Command {
             Self::Replay(args) => replay::run(context, args),
             Self::Plugin(command) => command.run(context),
             Self::Eval(args) => eval::run(context, args),
+            Self::Mcp(args) => mcp::run(context, args),
         }
     }
 }

@@ -3,7 +3,7 @@
 mod access;
 mod checking;
 mod config;
-mod fixture;
+pub mod fixture;
 mod installing;
 mod limits;
 mod planners;
