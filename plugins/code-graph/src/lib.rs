@@ -5,6 +5,7 @@
 //!
 //! This is no part of the SDK: it changes whenever that gives better answers.
 
+mod basis;
 mod file;
 mod graph;
 mod language;
@@ -16,10 +17,11 @@ pub mod review;
 pub mod text;
 mod uses;
 
+pub use basis::Basis;
 pub use file::{File, Symbol};
 pub use graph::Graph;
 pub use language::Language;
 pub use mentions::written_name;
 pub use modules::Modules;
 pub use resolve::Meaning;
-pub use uses::{Basis, Use, Uses};
+pub use uses::{Use, Uses};

@@ -107,7 +107,10 @@ impl Graph {
         };
         let site = site.moved(&symbol.file, symbol.line)?;
         match symbol.kind.as_str() {
-            "function" | "method" if is_called || symbol.is("decorated") => {
+            // A decorated method that is read and not called is a property.
+            "function" | "method"
+                if is_called || (symbol.is("decorated") && symbol.is_member()) =>
+            {
                 self.returned(site, &symbol)
             }
             "field" | "variable" | "constant" => {

@@ -7,8 +7,8 @@ use sleuth_sdk::Result;
 use crate::walk::{DEEPEST, Edge, Node, passing};
 
 const WIDEST: usize = 24;
-/// With more definitions of a name than this, a match by name says nothing.
-const MOST_NAMESAKES: usize = 2;
+/// With more other definitions of a name than this, a match by name says nothing.
+const MOST_RIVALS: usize = 1;
 const BY_NAME: &str = "by name only: the receiver's type is not known";
 
 pub struct WayBack {
@@ -49,6 +49,13 @@ impl WayBack {
             return Ok(false);
         }
         (self.expanded, self.levels) = (self.nodes.len(), self.levels + 1);
+        let rivals = |name: &str| {
+            graph
+                .known(name)
+                .iter()
+                .filter(|other| !level.contains(other) && !other.is_in_tests())
+                .count()
+        };
         for found in graph.uses_outside_tests(&level)?.found {
             let is_callee = |node: &Node| Some(&node.function) == found.target.as_ref();
             let (Some(caller), Some(from)) =
@@ -59,7 +66,7 @@ impl WayBack {
             let doubt = match found.basis {
                 Basis::NameOnly
                     if found.reference.kind != "call"
-                        || graph.known(&found.reference.name).len() > MOST_NAMESAKES =>
+                        || rivals(&found.reference.name) > MOST_RIVALS =>
                 {
                     continue;
                 }
@@ -77,11 +84,13 @@ impl WayBack {
         Ok(true)
     }
 
-    /// A guess from a name counts where it meets the other walk, but a chain of them is noise.
+    /// A guess from a name counts at the goal, or where it meets the other walk. A chain of them is
+    /// noise.
     fn frontier(&self) -> Vec<Symbol> {
         let is_firm = |node: &&Node| {
             node.edge.as_ref().is_none_or(|edge| {
-                edge.doubt != Some(BY_NAME) && !node.function.name.ends_with("__")
+                (edge.doubt != Some(BY_NAME) || self.nodes[edge.from].edge.is_none())
+                    && !node.function.name.ends_with("__")
             })
         };
         self.nodes[self.expanded..]

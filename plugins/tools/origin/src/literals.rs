@@ -2,7 +2,7 @@
 //! source splits across lines or adds together.
 
 use sleuth_code_graph::Language;
-use sleuth_code_graph::text::after_brackets;
+use sleuth_code_graph::text::{after_brackets, first_word};
 use sleuth_sdk::types::Span;
 
 use crate::message::words_of;
@@ -108,7 +108,9 @@ fn joint(gap: &str) -> Option<Option<char>> {
     }
     let is_sum =
         ["+", ". ", "<<"].iter().any(|sign| gap.starts_with(sign) && gap.ends_with(sign.trim()));
-    (is_sum && !gap.contains(';')).then_some(Some(VALUE))
+    // C spells some conversions with a macro between two literals, as in `"%" PRIu64 " ms"`.
+    let is_macro = gap.starts_with(char::is_uppercase) && first_word(gap) == gap;
+    (is_macro || (is_sum && !gap.contains(';'))).then_some(Some(VALUE))
 }
 
 fn pieces(content: &str) -> Vec<Vec<String>> {

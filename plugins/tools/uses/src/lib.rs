@@ -5,7 +5,7 @@ mod by_text;
 
 use sleuth_code_graph::layout::not_applicable;
 use sleuth_code_graph::text::{first_word, is_among};
-use sleuth_code_graph::{Basis, Graph, Meaning, Symbol, Use, Uses, written_name};
+use sleuth_code_graph::{Basis, Graph, Language, Meaning, Symbol, Use, Uses, written_name};
 use sleuth_heuristics::paths::{self, Role};
 use sleuth_heuristics::{question, words};
 use sleuth_sdk::search::Hit;
@@ -78,7 +78,8 @@ impl Tool for UsesTool {
             || is_foreign()
             || words::looks_like_code(&name)
             || question::name_parts(&name).nth(1).is_some();
-        if targets.is_empty() && !is_code {
+        let is_file = Language::of(&name).is_some();
+        if targets.is_empty() && (is_file || !is_code) {
             return Ok(not_applicable(format!("nothing named `{name}` is defined here")));
         }
         let uses = if targets.is_empty() {

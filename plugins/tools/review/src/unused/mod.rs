@@ -3,6 +3,7 @@
 
 mod exempt;
 mod files;
+mod manifests;
 mod surface;
 
 use sleuth_code_graph::text::escaped;
