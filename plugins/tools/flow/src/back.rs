@@ -84,13 +84,11 @@ impl WayBack {
         Ok(true)
     }
 
-    /// A guess from a name counts at the goal, or where it meets the other walk. A chain of them is
-    /// noise.
+    /// A guess from a name counts where it meets the other walk, but a chain of them is noise.
     fn frontier(&self) -> Vec<Symbol> {
         let is_firm = |node: &&Node| {
             node.edge.as_ref().is_none_or(|edge| {
-                (edge.doubt != Some(BY_NAME) || self.nodes[edge.from].edge.is_none())
-                    && !node.function.name.ends_with("__")
+                edge.doubt != Some(BY_NAME) && !node.function.name.ends_with("__")
             })
         };
         self.nodes[self.expanded..]

@@ -65,7 +65,8 @@ impl<'a> Walk<'a> {
     /// ends, always at the narrower one.
     pub fn search(&mut self, goals: &[Symbol]) -> Result<Option<usize>> {
         let mut back = WayBack::new(goals);
-        self.seeks_callees = false;
+        // Where every call needs a search, the walk back does that work more narrowly.
+        self.seeks_callees = !goals.iter().any(|goal| goal.file.language.has_global_names());
         self.advance()?;
         loop {
             if let Some((mut index, mut end)) = back.meeting(&self.nodes) {
@@ -115,7 +116,7 @@ impl<'a> Walk<'a> {
         let is_worth_seeking = |(index, reference): &&(usize, Reference)| {
             let is_global = reference.receiver.is_none()
                 && self.nodes[*index].function.file.language.has_global_names();
-            is_global || words::split(&reference.name).len() > 1
+            is_global || reference.name.starts_with('_') || words::split(&reference.name).len() > 1
         };
         let names: BTreeSet<_> = unknown
             .iter()

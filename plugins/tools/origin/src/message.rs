@@ -89,7 +89,11 @@ impl Message {
                 missing += letters(piece);
             }
         }
-        (found >= FEWEST_LETTERS && missing * 4 <= found && found * 5 >= self.prose_letters * 2)
+        // The rest may be another message, filled in as a value. A longer match may leave more.
+        let percent = if found >= 2 * FEWEST_LETTERS { 33 } else { 40 };
+        (found >= FEWEST_LETTERS
+            && missing * 4 <= found
+            && found * 100 >= self.prose_letters * percent)
             .then_some(found)
     }
 
