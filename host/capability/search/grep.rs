@@ -15,6 +15,9 @@ use crate::wit::types::Scope;
 const LONGEST_PATTERN: usize = 64 * 1024;
 const LARGEST_COMPILED_PATTERN: usize = 10 << 20;
 const MOST_HITS: u32 = 100_000;
+/// A search cannot be interrupted, and a costly pattern takes minutes over one file. So a file is
+/// searched in pieces of about this size, with a look at the deadline between them.
+const PIECE_BYTES: usize = 16 * 1024;
 
 pub(crate) fn grep(
     tree: &Tree,
@@ -37,7 +40,7 @@ pub(crate) fn grep(
             let wanted = if tally.could_keep(path, limit) { per_file } else { 0 };
             let (mut hits, mut count) = (Vec::new(), 0);
             let (mut line, mut counted_to) = (1, 0);
-            for range in matching_lines(matcher, text.as_bytes()) {
+            for range in matching_lines(matcher, text.as_bytes(), deadline) {
                 count += 1;
                 if hits.len() < wanted {
                     line += text::count_newlines(&text.as_bytes()[counted_to..range.start]);
@@ -89,16 +92,26 @@ pub(super) fn compile(pattern: &Pattern) -> Result<RegexMatcher> {
     })
 }
 
-/// The matching lines of `text`, without their line ends.
+/// The matching lines of `text`, without their line ends. They stop at the deadline.
 pub(super) fn matching_lines<'a>(
     matcher: &'a RegexMatcher,
     text: &'a [u8],
+    deadline: &'a Deadline,
 ) -> impl Iterator<Item = Range<usize>> + 'a {
-    let mut from = 0;
+    let (mut from, mut piece_end) = (0, 0);
     std::iter::from_fn(move || {
         while from < text.len() {
-            let (LineMatchKind::Confirmed(offset) | LineMatchKind::Candidate(offset)) =
-                matcher.find_candidate_line(&text[from..]).ok()??;
+            if from >= piece_end {
+                deadline.check().ok()?;
+                let least = text.len().min(from + PIECE_BYTES);
+                piece_end = memchr(b'\n', &text[least..]).map_or(text.len(), |end| least + end + 1);
+            }
+            let Some(LineMatchKind::Confirmed(offset) | LineMatchKind::Candidate(offset)) =
+                matcher.find_candidate_line(&text[from..piece_end]).ok()?
+            else {
+                from = piece_end;
+                continue;
+            };
             let at = from + offset;
             let start = memrchr(b'\n', &text[from..at]).map_or(from, |newline| from + newline + 1);
             let end = memchr(b'\n', &text[at..]).map_or(text.len(), |newline| at + newline);
@@ -148,6 +161,25 @@ mod tests {
 
     use super::*;
 
+    #[test]
+    fn no_line_is_lost_or_repeated_between_pieces() {
+        let text = "a\n\nbb\r\n".repeat(PIECE_BYTES);
+        for pattern in ["^a$", "^$", "b$"] {
+            let matcher = compile(&Pattern { text: pattern.into(), options: vec![] }).unwrap();
+            let found = matching_lines(&matcher, text.as_bytes(), &Deadline::distant()).count();
+            assert_eq!(found, PIECE_BYTES, "{pattern}");
+        }
+    }
+
+    #[test]
+    fn the_deadline_is_noticed_within_a_file() {
+        let (text, cancel) = ("a\n".repeat(PIECE_BYTES * 4), crate::Cancel::default());
+        let matcher = compile(&Pattern { text: "a".into(), options: vec![] }).unwrap();
+        let deadline = Deadline::after(std::time::Duration::from_secs(3600), cancel.clone());
+        let lines = matching_lines(&matcher, text.as_bytes(), &deadline);
+        assert!(lines.inspect(|_| cancel.cancel()).count() < PIECE_BYTES);
+    }
+
     proptest! {
         #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
@@ -157,7 +189,7 @@ mod tests {
             pattern in r"\^?(a|b\+|\.|\\s\*|\[\^a\]|é|;|\\b){0,3}\$?",
         ) {
             let matcher = compile(&Pattern { text: pattern.clone(), options: vec![] }).unwrap();
-            let found: Vec<_> = matching_lines(&matcher, text.as_bytes()).map(|line| &text[line]).collect();
+            let found: Vec<_> = matching_lines(&matcher, text.as_bytes(), &Deadline::distant()).map(|line| &text[line]).collect();
             let naive = regex::Regex::new(&pattern).unwrap();
             let expected: Vec<_> = text.lines().filter(|line| naive.is_match(line)).collect();
             prop_assert_eq!(found, expected);

@@ -30,7 +30,8 @@ pub(crate) fn names_like(
     let new_state = || (matcher.clone(), HashMap::<String, (u32, u64)>::new());
     let states =
         tree.scan(&Filter::new(tree, scope)?, deadline, new_state, |(matcher, near), _, text| {
-            let lines = grep::matching_lines(matcher, text.as_bytes()).map(|line| &text[line]);
+            let lines =
+                grep::matching_lines(matcher, text.as_bytes(), deadline).map(|line| &text[line]);
             for word in lines.flat_map(|line| {
                 line.split(|letter: char| !letter.is_alphanumeric() && letter != '_')
             }) {
