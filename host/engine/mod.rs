@@ -92,7 +92,7 @@ impl Investigation<'_> {
         let Limits { steps: most_steps, tool_calls: most_calls, .. } = planner.limits;
         for _ in 0..most_steps {
             let mut room = Ok(());
-            let mut exchange = Exchange { input: json!(input), step: Value::Null };
+            let mut exchange = Exchange { input: input.into_json(), step: Value::Null };
             let step = instance.call(&exchange.input.to_string()).and_then(|step| {
                 let invalid = |error| {
                     Error::new(format!(

@@ -26,6 +26,17 @@ pub(crate) enum Input {
     Choice { index: Option<usize> },
 }
 
+impl Input {
+    /// Moves the descriptors rather than copying them: every question pays for every tool's.
+    pub(crate) fn into_json(mut self) -> Value {
+        let Self::Start { tools, .. } = &mut self else { return serde_json::json!(self) };
+        let tools = std::mem::take(tools);
+        let mut json = serde_json::json!(self);
+        json["tools"] = Value::Array(tools);
+        json
+    }
+}
+
 /// An earlier question of the same conversation, for follow-ups. It holds no text of any file.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
