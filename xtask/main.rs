@@ -1,6 +1,7 @@
 //! The project's chores, run as `cargo xtask TASK`.
 
 mod bench;
+mod freeze;
 mod plugins;
 mod sources;
 
@@ -15,6 +16,7 @@ use clap::Parser;
 #[command(name = "cargo xtask")]
 enum Task {
     Plugins(plugins::Args),
+    Freeze(freeze::Args),
     Bench(bench::Args),
     /// Run `sleuth plugin`, which saves the other tasks from building sleuth too
     #[command(hide = true)]
@@ -27,6 +29,7 @@ enum Task {
 fn main() -> anyhow::Result<ExitCode> {
     match Task::parse() {
         Task::Plugins(args) => plugins::run(args)?,
+        Task::Freeze(args) => freeze::run(args)?,
         Task::Bench(args) => bench::run(args)?,
         Task::Plugin { arguments } => {
             let command = ["sleuth", "plugin"].map(OsString::from);

@@ -10,7 +10,7 @@ use crate::{checkout, output, sources};
 
 const TARGET: &str = "wasm32-unknown-unknown";
 
-/// Rebuild the built-in components in plugins/dist whose sources have changed
+/// Rebuild what is out of date in plugins/dist: the built-in components and the SDK's archive
 #[derive(clap::Args)]
 pub struct Args {
     /// Rebuild all of them
@@ -25,24 +25,21 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let dist = checkout().join("plugins/dist");
     let mut built_ins = sources::built_ins(checkout())?;
     built_ins.retain(|built_in| args.all || !built_in.is_fresh(checkout()));
+    let archive = sources::sdk_archive(checkout())?;
+    let has_archive = fs::read(dist.join("sdk.tar")).is_ok_and(|kept| kept == archive);
+    ensure!(
+        !args.check || (built_ins.is_empty() && has_archive),
+        "plugins/dist is older than its sources: run `cargo xtask plugins`"
+    );
+    if !has_archive {
+        fs::write(dist.join("sdk.tar"), archive)?;
+    }
     if built_ins.is_empty() {
         return Ok(());
     }
-    ensure!(!args.check, "plugins/dist is older than its sources: run `cargo xtask plugins`");
-    let target_folder = env::var_os("CARGO_TARGET_DIR")
-        .map_or(checkout().join("target"), PathBuf::from)
-        .join("plugins");
-    let mut build = wasm_cargo()?;
-    build
-        .args(["build", "--locked", "--profile", "plugin", "--target", TARGET, "--target-dir"])
-        .arg(&target_folder);
-    output(
-        build.args(built_ins.iter().map(|built_in| format!("--package=sleuth-{}", built_in.stem))),
-    )?;
-
-    for built_in in built_ins {
-        let built = target_folder
-            .join(format!("{TARGET}/plugin/sleuth_{}.wasm", built_in.stem.replace('-', "_")));
+    let packages: Vec<_> =
+        built_ins.iter().map(|built_in| format!("sleuth-{}", built_in.stem)).collect();
+    for (built_in, built) in built_ins.into_iter().zip(build(&packages)?) {
         // The manifest spares the host from compiling a plugin just to learn what it is for.
         let manifest = output(
             Command::new(env::current_exe()?).args(["plugin", "check", "--json"]).arg(&built),
@@ -55,6 +52,22 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         println!("{:<20} {:>4} KB", built_in.stem, component.len() / 1000);
     }
     Ok(())
+}
+
+/// Builds these packages of the workspace, and returns the path of each one's component.
+pub fn build(packages: &[String]) -> anyhow::Result<Vec<PathBuf>> {
+    let target_folder = env::var_os("CARGO_TARGET_DIR")
+        .map_or(checkout().join("target"), PathBuf::from)
+        .join("plugins");
+    let mut build = wasm_cargo()?;
+    build
+        .args(["build", "--locked", "--profile", "plugin", "--target", TARGET, "--target-dir"])
+        .arg(&target_folder);
+    output(build.args(packages.iter().map(|package| format!("--package={package}"))))?;
+    let component = |package: &String| {
+        target_folder.join(format!("{TARGET}/plugin/{}.wasm", package.replace('-', "_")))
+    };
+    Ok(packages.iter().map(component).collect())
 }
 
 /// A cargo that can build for wasm: the one in SLEUTH_WASM_TOOLCHAIN, or else the usual one.

@@ -63,6 +63,22 @@ pub fn built_ins(checkout: &Path) -> anyhow::Result<Vec<BuiltIn>> {
     Ok(built_ins)
 }
 
+/// What `sleuth plugin new` unpacks. The same sources always give the same bytes.
+pub fn sdk_archive(checkout: &Path) -> anyhow::Result<Vec<u8>> {
+    let mut archive = tar::Builder::new(Vec::new());
+    for (name, folder) in [("sdk", checkout.join("plugins/sdk")), ("wit", checkout.join("wit"))] {
+        for file in files_in(&folder) {
+            let text = fs::read_to_string(&file)?.replace("\r\n", "\n");
+            let mut header = tar::Header::new_ustar();
+            header.set_size(text.len() as u64);
+            header.set_mode(0o644);
+            let path = Path::new(name).join(file.strip_prefix(&folder)?);
+            archive.append_data(&mut header, path, text.as_bytes())?;
+        }
+    }
+    Ok(archive.into_inner()?)
+}
+
 /// The source files below a folder, sorted.
 pub fn files_in(folder: &Path) -> Vec<PathBuf> {
     let entries = ignore::WalkBuilder::new(folder).sort_by_file_name(Ord::cmp).build().flatten();

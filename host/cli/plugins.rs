@@ -21,6 +21,11 @@ impl Context {
         if let Ok(installed) = self.installed() {
             installed.add_to(&mut host.catalog);
         }
+        self.add_named_plugins(host)
+    }
+
+    /// Adds those that `--plugin` names, and gives every plugin its limits.
+    pub(super) fn add_named_plugins(&self, host: &mut Host) -> Result<(), Error> {
         host.catalog.set_limits(|name| self.config.limits_for(name));
         for file in &self.options.plugins {
             let grants = self.allowed()?;

@@ -94,10 +94,15 @@ fn failures(scenario: &Scenario, session: &InvestigationSession) -> Vec<String> 
     ];
     let missing = expect.answer_has.iter().filter(|text| !session.answer.contains(*text));
     let unwanted = expect.answer_lacks.iter().filter(|text| session.answer.contains(*text));
-    (compared.into_iter().flatten())
+    let mut failures: Vec<_> = (compared.into_iter().flatten())
         .chain(missing.map(|text| format!("the answer lacks {text:?}: {}", session.answer)))
         .chain(unwanted.map(|text| format!("the answer has {text:?}: {}", session.answer)))
-        .collect()
+        .collect();
+    if !failures.is_empty() {
+        // A tool that crashed is only a warning, and often the cause.
+        failures.extend(session.warnings.iter().map(|warning| format!("warning: {warning}")));
+    }
+    failures
 }
 
 /// A planner's figures. Each is `None` if no scenario bears on it.

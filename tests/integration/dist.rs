@@ -15,3 +15,10 @@ fn built_in_components_are_up_to_date() {
         .collect();
     assert!(stale.is_empty(), "{stale:?} are older than their sources: run `cargo xtask plugins`");
 }
+
+#[test]
+fn the_sdk_archive_is_up_to_date() {
+    let kept = std::fs::read(checkout().join("plugins/dist/sdk.tar")).unwrap();
+    let is_fresh = kept == sources::sdk_archive(checkout()).unwrap();
+    assert!(is_fresh, "sdk.tar is older than its sources: run `cargo xtask plugins`");
+}

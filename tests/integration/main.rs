@@ -10,9 +10,9 @@ mod history;
 mod mcp;
 mod ordinary_files;
 mod plugins;
-mod review;
 #[cfg(unix)]
 mod prompt;
+mod review;
 mod scenarios;
 mod sessions;
 mod tools;

@@ -2,6 +2,7 @@
 
 mod graph;
 mod history;
+mod plugins;
 mod search;
 mod timing;
 
@@ -54,6 +55,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let bench = timing::Bench::start(sleuth, args.runs)?;
     if args.history {
         history::run(&bench)?;
+    }
+    if let Some(flask) = &args.flask {
+        plugins::run(&bench, flask)?;
     }
     search::run(&bench, &args)?;
     graph::run(&bench, &args)

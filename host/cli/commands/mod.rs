@@ -5,8 +5,8 @@ mod eval;
 mod inspect;
 mod mcp;
 pub(super) mod plugin;
-mod review;
 mod replay;
+mod review;
 pub(super) mod sessions;
 mod tool;
 

@@ -1,9 +1,11 @@
 //! Third-party plugins: installing them, and containing those that misbehave.
 
 mod access;
+mod authoring;
 mod checking;
 mod config;
 pub mod fixture;
+mod frozen;
 mod installing;
 mod limits;
 mod planners;

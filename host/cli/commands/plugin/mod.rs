@@ -5,7 +5,9 @@ pub(in crate::cli) mod compile;
 mod info;
 mod install;
 pub(in crate::cli) mod list;
+mod new;
 mod remove;
+mod test;
 
 use crate::cli::{Context, Exit};
 use crate::session::PluginKind;
@@ -18,7 +20,9 @@ pub(in crate::cli) enum Command {
     Info(info::Args),
     Install(install::Args),
     Remove(remove::Args),
+    New(new::Args),
     Check(check::Args),
+    Test(test::Args),
     #[command(hide = true)]
     Compile(compile::Args),
 }
@@ -31,6 +35,8 @@ impl Command {
             Self::Install(args) => install::run(context, args),
             Self::Remove(args) => remove::run(context, args),
             Self::Check(args) => check::run(context, args),
+            Self::New(args) => new::run(context, args),
+            Self::Test(args) => test::run(context, args),
             Self::Compile(args) => compile::run(args),
         }
     }

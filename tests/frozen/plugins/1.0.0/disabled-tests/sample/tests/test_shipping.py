@@ -1,0 +1,13 @@
+import sys
+
+import pytest
+
+
+@pytest.mark.skip(reason="flaky")
+def test_postage() -> None:
+    assert 2.0 + 500 / 500 == 3.0
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a fork")
+def test_labels() -> None:
+    assert "label".upper() == "LABEL"
