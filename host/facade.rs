@@ -11,7 +11,7 @@ use crate::capability::secrets::Secrets;
 use crate::engine::Investigation;
 use crate::sandbox::{Access, Catalog, Limits, Manifest, Plugin, Runtime, Source};
 use crate::session::{Call, Earlier, PluginKind};
-use crate::{Cancel, Error, InvestigationSession, Observer};
+use crate::{Cancel, Error, InvestigationSession, Model, Observer};
 
 pub(crate) const DEFAULT_PLANNER: &str = "adaptive";
 pub(crate) const LONGEST_QUESTION: usize = 1 << 20;
@@ -28,6 +28,7 @@ pub struct Options {
     cache_folder: Option<PathBuf>,
     secrets: Secrets,
     threads: Option<NonZero<usize>>,
+    model: Option<Model>,
 }
 
 impl Options {
@@ -39,6 +40,7 @@ impl Options {
             cache_folder: None,
             secrets: Secrets::Hidden,
             threads: None,
+            model: None,
         }
     }
 
@@ -51,6 +53,11 @@ impl Options {
     /// Lets plugins read `.env` files, private keys and the like.
     pub fn show_secrets(self, show: bool) -> Self {
         Self { secrets: if show { Secrets::Shown } else { Secrets::Hidden }, ..self }
+    }
+
+    /// Lets planners that hold the `model` grant send questions and code to this model.
+    pub fn model(self, model: Model) -> Self {
+        Self { model: Some(model), ..self }
     }
 
     /// How many threads scan files. The default is one for each processor, up to twelve.
@@ -138,6 +145,7 @@ pub struct Host {
     pub(crate) catalog: Catalog,
     pub(crate) runtime: Runtime,
     pub(crate) default_planner: String,
+    model: Option<Model>,
 }
 
 impl Host {
@@ -159,6 +167,7 @@ impl Host {
             catalog: Catalog::built_in(),
             runtime: Runtime::new(options.cache_folder.as_deref())?,
             default_planner: DEFAULT_PLANNER.to_owned(),
+            model: options.model,
         })
     }
 
@@ -190,8 +199,16 @@ impl Host {
     pub fn investigate(&self, request: Request) -> Result<InvestigationSession, Error> {
         let access =
             Access { tree: Arc::new(Tree::new(self.location.clone())), observer: request.observer };
-        let begin =
-            |goal| Investigation::new(&self.catalog, &self.runtime, access, request.cancel, goal);
+        let begin = |goal| {
+            Investigation::new(
+                &self.catalog,
+                &self.runtime,
+                self.model.as_ref(),
+                access,
+                request.cancel,
+                goal,
+            )
+        };
         match request.goal {
             Goal::Question(question) => {
                 let question = checked_question(&question)?;

@@ -23,10 +23,11 @@ mod session;
 mod wit;
 
 pub use capability::Cancel;
+pub use capability::model::Model;
 pub use cli::run_command_line;
 pub use error::Error;
 pub use facade::{Host, Options, Request};
 pub use session::{
-    Citation, Event, Exchange, Highlight, InvestigationSession, Observer, Outcome, SymbolFound,
-    ToolTotal, ToolUse,
+    Citation, Event, Exchange, Explanation, Highlight, InvestigationSession, ModelUse, Observer,
+    Outcome, SymbolFound, ToolTotal, ToolUse,
 };

@@ -7,6 +7,7 @@ mod error;
 pub(crate) mod files;
 pub(crate) mod forge;
 pub(crate) mod git;
+pub(crate) mod model;
 pub(crate) mod outlines;
 pub(crate) mod programs;
 pub(crate) mod search;

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
+use super::model::ModelSettings;
 use crate::sandbox::Limits;
 use crate::{Error, disk};
 
@@ -23,6 +24,7 @@ pub(super) struct Config {
     /// For one plugin, by its name.
     plugins: BTreeMap<String, LimitSettings>,
     pub(super) compile: CompileLimits,
+    pub(super) model: ModelSettings,
 }
 
 #[derive(Debug, Default, Deserialize)]

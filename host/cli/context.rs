@@ -2,6 +2,7 @@
 
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use etcetera::BaseStrategy;
@@ -10,7 +11,8 @@ use etcetera::base_strategy::Xdg;
 use super::Exit;
 use super::config::Config;
 use super::interrupt::Interrupt;
-use super::terminal::{self, Timeline};
+use super::model::ModelOptions;
+use super::terminal::{self, Streaming, Timeline};
 use crate::facade::DEFAULT_PLANNER;
 use crate::{Host, InvestigationSession, Observer, Options, Request};
 
@@ -26,6 +28,8 @@ pub(super) struct GlobalOptions {
     /// The planner to use [default: the config file's, else adaptive]
     #[arg(long, value_name = "NAME", global = true)]
     pub(super) planner: Vec<String>,
+    #[command(flatten)]
+    pub(super) model: ModelOptions,
     /// Load this plugin for one run
     #[arg(long = "plugin", value_name = "FILE", global = true)]
     pub(super) plugins: Vec<PathBuf>,
@@ -56,6 +60,8 @@ pub(super) struct Context {
     pub(super) folders: Option<Xdg>,
     current_folder: Option<PathBuf>,
     interrupt: OnceLock<Interrupt>,
+    /// The last investigation printed its answer while it ran.
+    has_streamed: Arc<AtomicBool>,
 }
 
 impl Context {
@@ -66,7 +72,14 @@ impl Context {
             Some(folders) => Config::read(&folders.config_dir().join("sleuth/config.toml"))?,
             None => Config::default(),
         };
-        Ok(Self { options, config, folders, current_folder, interrupt: OnceLock::new() })
+        Ok(Self {
+            options,
+            config,
+            folders,
+            current_folder,
+            interrupt: OnceLock::new(),
+            has_streamed: Arc::default(),
+        })
     }
 
     /// The planner that `--planner` names, else the config file. A host from here defaults to it.
@@ -96,6 +109,9 @@ impl Context {
         if let Some(threads) = self.options.threads {
             options = options.threads(threads);
         }
+        if let Some(model) = self.model()? {
+            options = options.model(model);
+        }
         let mut host = Host::open(options)?;
         self.add_plugins(&mut host)?;
         Ok(host)
@@ -110,7 +126,12 @@ impl Context {
         let observer: Arc<dyn Observer> = if self.options.json {
             Arc::new(())
         } else {
-            Arc::new(Timeline::new(self.options.verbose))
+            let timeline = Timeline::new(self.options.verbose);
+            Arc::new(Streaming::new(
+                timeline,
+                host.location.here.clone(),
+                self.has_streamed.clone(),
+            ))
         };
         let request = request.observer(observer);
         let mut session = self
@@ -146,6 +167,9 @@ impl Context {
             (true, true) => terminal::print_json(session),
             (true, false) => {
                 terminal::print_json(&InvestigationSession { steps: Vec::new(), ..session.clone() })
+            }
+            (false, _) if self.has_streamed.load(Ordering::Relaxed) => {
+                terminal::end_stream(session)
             }
             (false, _) => terminal::print_answer(session, &host.location.here),
         }

@@ -5,6 +5,7 @@ mod config;
 mod context;
 mod interrupt;
 mod mcp;
+mod model;
 mod plugins;
 mod prompt;
 mod sessions;

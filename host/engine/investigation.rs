@@ -6,6 +6,7 @@ use std::time::Instant;
 use super::citations::Checker;
 use super::{answer, unverified};
 use crate::capability::Cancel;
+use crate::capability::model::Model;
 use crate::sandbox::{Access, Catalog, Runtime, Size};
 use crate::session::{
     self, Conclusion, Event, FORMAT_VERSION, InvestigationSession, Outcome, SymbolFound, ToolTotal,
@@ -18,6 +19,7 @@ const LONGEST_LIST: usize = 100;
 pub(crate) struct Investigation<'h> {
     pub(super) catalog: &'h Catalog,
     pub(super) runtime: &'h Runtime,
+    pub(super) model: Option<&'h Model>,
     pub(super) access: Access,
     pub(super) cancel: Cancel,
     pub(super) session: InvestigationSession,
@@ -32,6 +34,7 @@ impl<'h> Investigation<'h> {
     pub(crate) fn new(
         catalog: &'h Catalog,
         runtime: &'h Runtime,
+        model: Option<&'h Model>,
         access: Access,
         cancel: Cancel,
         goal: String,
@@ -54,6 +57,7 @@ impl<'h> Investigation<'h> {
         Self {
             catalog,
             runtime,
+            model,
             access,
             cancel,
             session,
@@ -118,6 +122,9 @@ impl<'h> Investigation<'h> {
             let symbol =
                 result.symbol.clone().map(|symbol| SymbolFound { file: path.clone(), symbol });
             session.symbols_found.extend(symbol);
+        }
+        if conclusion.explain && session.sufficient_evidence && !conclusion.verbatim {
+            self.explain();
         }
         self.close()
     }

@@ -6,7 +6,9 @@
 mod answer;
 mod citations;
 mod commits;
+mod explanation;
 mod investigation;
+mod model;
 mod recheck;
 mod replay;
 mod tools;
@@ -86,6 +88,7 @@ impl Investigation<'_> {
 
     fn plan(&mut self, planner: &Plugin, earlier: Vec<Earlier>) -> Result<Conclusion, Stop> {
         self.admit(planner)?;
+        self.restrict_model_to(planner);
         let mut instance =
             self.runtime.instantiate(planner, None, &self.cancel).map_err(Stop::Failed)?;
         let mut input = self.start(earlier);
@@ -116,6 +119,10 @@ impl Investigation<'_> {
                     let reports = calls.iter().map(|call| self.call_tool(call, Some(planner)));
                     Input::Reports { reports: reports.collect::<Result<_, _>>()? }
                 }
+                Step::AskModel { reason, prompt } => {
+                    self.record_reason(&reason);
+                    Input::Model(self.ask_model(&prompt, planner))
+                }
                 Step::AskUser { reason, question, options } => {
                     self.record_reason(&reason);
                     let options = &options[..options.len().min(MOST_OPTIONS)];
@@ -142,7 +149,7 @@ impl Investigation<'_> {
             tools: self.catalog.of_kind(PluginKind::Tool).map(describe).collect(),
             today: jiff::ZonedDateTime::now().date().to_string(),
             earlier,
-            has_model: false,
+            has_model: self.model.is_some(),
         }
     }
 

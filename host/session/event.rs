@@ -2,6 +2,8 @@
 
 use serde_json::Value;
 
+use super::InvestigationSession;
+
 /// Something that has just happened. Its text comes from plugins and files, so it is untrusted.
 #[derive(Debug, Clone, Copy)]
 #[non_exhaustive]
@@ -56,6 +58,24 @@ pub enum Event<'a> {
     },
     /// There is an answer, and it is being put into words.
     PreparingAnswer,
+    /// The planner is waiting for the model.
+    #[non_exhaustive]
+    AskingModel {
+        /// The model's name.
+        model: &'a str,
+    },
+    /// The evidence has given its answer, and the model is about to explain it.
+    #[non_exhaustive]
+    Explaining {
+        /// With its answer and results, but not yet closed.
+        session: &'a InvestigationSession,
+    },
+    /// More of the explanation has come, with its citations checked.
+    #[non_exhaustive]
+    Explanation {
+        /// The next words. The first event has the heading.
+        text: &'a str,
+    },
 }
 
 /// What one tool contributed to an investigation.

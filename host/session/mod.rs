@@ -5,6 +5,7 @@
 
 mod descriptor;
 mod event;
+mod model;
 mod protocol;
 mod store;
 
@@ -12,6 +13,8 @@ use std::collections::BTreeMap;
 
 pub(crate) use descriptor::{Descriptor, PluginKind};
 pub use event::{Event, Observer, ToolTotal};
+pub use model::{Explanation, ModelUse};
+pub(crate) use model::{Message, ModelCall, ModelReply, Prompt, Role};
 pub(crate) use protocol::{Call, Conclusion, Earlier, Input, Report, Status, Step};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -47,6 +50,12 @@ pub struct InvestigationSession {
     pub conclusion: String,
     /// The text shown.
     pub answer: String,
+    /// The model's account of the results, if it gave one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub explanation: Option<Explanation>,
+    /// The model and its token counts, if it was asked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub model: Option<ModelUse>,
     /// How it ended.
     pub outcome: Outcome,
     /// What went wrong, if the outcome is `error` or `rejected`.

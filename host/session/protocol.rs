@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{Citation, InvestigationSession, Outcome};
+use super::{Citation, InvestigationSession, ModelReply, Outcome, Prompt};
 use crate::Error;
 
 /// What a planner is given.
@@ -24,6 +24,8 @@ pub(crate) enum Input {
     Reports { reports: Vec<Report> },
     /// The position of the option that the user chose.
     Choice { index: Option<usize> },
+    /// What the model said, or why it said nothing.
+    Model(ModelReply),
 }
 
 impl Input {
@@ -65,6 +67,7 @@ impl From<&InvestigationSession> for Earlier {
 pub(crate) enum Step {
     Call { reason: String, calls: Vec<Call> },
     AskUser { reason: String, question: String, options: Vec<String> },
+    AskModel { reason: String, prompt: Prompt },
     Conclude(Conclusion),
 }
 

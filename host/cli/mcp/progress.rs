@@ -44,6 +44,7 @@ impl Observer for Progress {
                 Some(total) => format!("{label}: {done} of {total}"),
                 None => format!("{label}: {done}"),
             },
+            Event::AskingModel { model } => format!("Asking {model}"),
             Event::PreparingAnswer => "Preparing answer".to_owned(),
             _ => return,
         };

@@ -16,12 +16,14 @@ pub(in crate::cli) fn print_answer(session: &InvestigationSession, here: &Path) 
     if let Some(error) = &session.error {
         return super::print_error(error);
     }
+    print_body(session, here);
+}
+
+pub(super) fn print_body(session: &InvestigationSession, here: &Path) {
     if std::io::stderr().is_terminal() && !session.tools_used.is_empty() {
         Text::default().end_line().eprint();
     }
-    let paths: BTreeSet<_> =
-        session.results.iter().filter_map(|result| result.path.as_deref()).collect();
-    let paths = AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(paths).ok();
+    let paths = cited_paths(session);
     let mut text = Text::default();
     for (index, line) in session.answer.split('\n').enumerate() {
         let style = if index == 0 || line.starts_with("## ") { BOLD } else { Style::new() };
@@ -34,7 +36,13 @@ pub(in crate::cli) fn print_answer(session: &InvestigationSession, here: &Path) 
     text.print();
 }
 
-fn with_places<'t>(
+pub(super) fn cited_paths(session: &InvestigationSession) -> Option<AhoCorasick> {
+    let paths: BTreeSet<_> =
+        session.results.iter().filter_map(|result| result.path.as_deref()).collect();
+    AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(paths).ok()
+}
+
+pub(super) fn with_places<'t>(
     text: &'t mut Text,
     line: &str,
     style: Style,

@@ -5,6 +5,7 @@ mod choice;
 mod grant;
 mod modes;
 mod panel;
+mod streaming;
 mod text;
 mod timeline;
 
@@ -14,6 +15,7 @@ pub(super) use grant::{add_capabilities, can_ask, confirm};
 use modes::LineInput;
 pub(super) use modes::Modes;
 pub(super) use panel::{markdown, panel};
+pub(super) use streaming::{Streaming, end_stream};
 pub(super) use text::{BAD, BOLD, DIM, GOOD, PLACE, Text, WARNING, print_json};
 pub(super) use timeline::Timeline;
 

@@ -71,6 +71,9 @@ impl Observer for Timeline {
                     .plain(totals.iter().map(total).collect::<Vec<_>>().join(", "))
                     .end_line();
             }
+            Event::AskingModel { model } => {
+                state.open_section(&format!("Asking {model}"), &mut text)
+            }
             Event::PreparingAnswer => state.open_section("Preparing answer", &mut text),
             _ => {}
         }

@@ -1,0 +1,124 @@
+//! The client for the user's language model. Nothing is set up or connected until it is asked.
+//!
+//! [`Model::ask`] blocks, keeps within a budget, retries where that can help, and can be cancelled.
+//! The key never leaves this module but in a request's header.
+
+mod budget;
+mod failure;
+mod settings;
+mod stream;
+
+use std::time::Duration;
+
+use self::failure::{Failure, Remedy};
+pub use self::settings::Model;
+pub(crate) use self::settings::{Api, Bounds};
+use super::Cancel;
+use crate::Error;
+use crate::session::{ModelReply, Prompt};
+
+const FIRST_PAUSE: Duration = Duration::from_millis(500);
+/// A server that wants more patience than this is not waited for.
+const LONGEST_PAUSE: Duration = Duration::from_secs(30);
+const BETWEEN_CANCEL_CHECKS: Duration = Duration::from_millis(10);
+
+/// Hears of a reply while it is on its way.
+pub(crate) trait Listener: Send {
+    /// All the text so far, up to its last whole word.
+    fn text(&mut self, _so_far: &str) {}
+
+    /// Whether some text is in front of the user, so that a second attempt would repeat it.
+    fn has_shown_text(&self) -> bool {
+        false
+    }
+
+    fn retrying(&mut self, notice: &str);
+}
+
+impl Model {
+    /// A failure is in the reply, beside whatever text came before it.
+    pub(crate) fn ask(
+        &self,
+        prompt: &Prompt,
+        cancel: &Cancel,
+        listener: &mut dyn Listener,
+    ) -> ModelReply {
+        let mut reply = ModelReply::default();
+        let ask = || {
+            let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+            let runtime = runtime.map_err(Error::new)?;
+            let ending = runtime.block_on(async {
+                let time = Duration::from_secs(self.bounds.seconds.into());
+                tokio::select! {
+                    biased;
+                    () = cancelled(cancel) => Err(Error::new("it was cancelled")),
+                    () = tokio::time::sleep(time) => {
+                        Err(Error::new(format!("it did not finish within {} s", time.as_secs()))
+                            .with_hint("raise `seconds` under [model] in the config file"))
+                    }
+                    ending = self.persist(prompt, &mut reply, listener) => ending,
+                }
+            });
+            // A look-up of the host's name cannot be interrupted, so it is not waited for.
+            runtime.shutdown_background();
+            ending
+        };
+        // On a thread of its own, since the caller's may belong to another async runtime.
+        let ending = std::thread::scope(|scope| scope.spawn(ask).join())
+            .unwrap_or_else(|_| Err(Error::new("the client failed")));
+        reply.error = ending.err().map(|error| {
+            Error { message: self.without_key(&error.message), ..error }
+                .about(format!("model `{}`", self.name))
+        });
+        reply.text = self.without_key(&reply.text);
+        reply
+    }
+
+    async fn persist(
+        &self,
+        prompt: &Prompt,
+        reply: &mut ModelReply,
+        listener: &mut dyn Listener,
+    ) -> Result<(), Error> {
+        let client = stream::client(self)?;
+        let mut bytes = budget::bytes_for(self.bounds.evidence_tokens).min(budget::size(prompt));
+        let mut attempts = 0;
+        loop {
+            attempts += 1;
+            *reply = ModelReply::default();
+            let fitted = budget::fitted(prompt, bytes);
+            let Err(Failure { error, remedy }) =
+                stream::receive(&client, self, fitted, reply, listener).await
+            else {
+                return Ok(());
+            };
+            let pause = match remedy {
+                _ if attempts > self.bounds.retries || listener.has_shown_text() => None,
+                Remedy::None => None,
+                Remedy::Retry => {
+                    Some((FIRST_PAUSE * (1 << (attempts - 1).min(4))).min(LONGEST_PAUSE))
+                }
+                Remedy::RetryOnce => (attempts == 1).then_some(Duration::ZERO),
+                Remedy::RetryAfter(pause) => (pause <= LONGEST_PAUSE).then_some(pause),
+                Remedy::SendLess => {
+                    bytes /= 2;
+                    Some(Duration::ZERO)
+                }
+            };
+            let Some(pause) = pause else {
+                let tally =
+                    if attempts > 1 { format!(" ({attempts} attempts)") } else { String::new() };
+                return Err(Error { message: error.message + &tally, ..error });
+            };
+            let cause = self.without_key(&error.message);
+            listener.retrying(&format!("{cause}; trying again in {:.1} s", pause.as_secs_f32()));
+            tokio::time::sleep(pause).await;
+        }
+    }
+}
+
+async fn cancelled(cancel: &Cancel) {
+    while !cancel.is_cancelled() {
+        tokio::time::sleep(BETWEEN_CANCEL_CHECKS).await;
+    }
+}
