@@ -18,6 +18,7 @@ impl Planner for Classic {
             "Looks for a file by name, greps if there is none, and reads what it found.",
         )
         .request("forge")
+        .request("model")
     }
 
     async fn investigate(investigation: Investigation) -> Conclusion {
