@@ -8,6 +8,7 @@ mod environment;
 mod github;
 mod history;
 mod mcp;
+mod model;
 mod ordinary_files;
 mod plugins;
 #[cfg(unix)]

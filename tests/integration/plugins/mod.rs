@@ -40,7 +40,7 @@ impl Environment {
         file.to_str().unwrap().to_owned()
     }
 
-    fn configure(&self, text: &str) {
+    pub fn configure(&self, text: &str) {
         let folder = self.home().join(".config/sleuth");
         fs::create_dir_all(&folder).unwrap();
         fs::write(folder.join("config.toml"), text).unwrap();
