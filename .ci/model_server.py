@@ -15,7 +15,8 @@ import urllib.request
 from pathlib import Path
 from typing import Any
 
-CONTEXT_TOKENS = 4096
+# Small, so that a prompt which overflows it is cheap to process once it has been halved.
+CONTEXT_TOKENS = 512
 SECONDS_TO_INSTALL_AND_START = 900
 
 
@@ -57,7 +58,7 @@ def check(sleuth: str, url: str, api: str, home: str, root: str) -> None:
     replay = [sleuth, "replay", planned["id"]]
     subprocess.run(replay, env={"HOME": home}, capture_output=True, check=True)
     # Each digit is a token, so this overflows the context until the client has sent less.
-    digits = ask("write a poem on " + "1234567890" * 430, evidence_tokens=10_000)
+    digits = ask("write a poem on " + "1234567890" * 60, evidence_tokens=10_000)
     assert digits["model"]["input_tokens"] < CONTEXT_TOKENS, digits
 
 
