@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 /// A failure, in words for the user.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Error {

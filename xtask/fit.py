@@ -34,6 +34,8 @@ ROW = re.compile(r"^    (\w+) +([+-]) +\S+, +\S+, (.*)$", re.MULTILINE)
 QUESTION_PENALTY = 0.002
 REPORT_PENALTY = 0.01
 LOGISTIC_PENALTY = 0.0002
+# A signal that is present in a smaller share of the cases than this cannot be fitted on them.
+RARE = 0.02
 KIND = [name for name, _, _ in ROW.findall(TABLE.read_text())].index("OtherKind")
 
 
@@ -188,12 +190,13 @@ def main() -> None:
 
     signs = [sign for _, sign, _ in ROW.findall(TABLE.read_text())]
     cases = [case for case in cases if case.paths]
-    fitted, constants = [], {}
+    fitted, is_seen, constants = [], [], {}
     for name, is_report, penalty in [("QUESTION", False, QUESTION_PENALTY), ("REPORT", True, REPORT_PENALTY)]:
         kept = [case for case in cases if case.relevant and case.is_report == is_report]
         judged = held_out(kept, lambda others: fit_ranking(others, signs, penalty))
         report(judged)
         fitted.append(fit_ranking(kept, signs, penalty))
+        is_seen.append(np.mean([case.signals.any(axis=0) for case in kept], axis=0) > RARE)
         constants[f"{name}_CONFIDENCE"] = fit_confidence(judged)
 
     # A single name that is not there is refused before any ranking, so only prose teaches here.
@@ -203,7 +206,8 @@ def main() -> None:
         print(f"{group:10} refused {np.mean([was for own, was in refused if own == group]):.3f}")
     constants["ABSENCE"] = fit_absence(prose)
     if args.write:
-        write(fitted[0], fitted[1], constants)
+        # Few questions name a file and few reports meet a header, so there each learns from the other.
+        write(np.where(is_seen[0], *fitted), np.where(is_seen[1], *reversed(fitted)), constants)
 
 
 if __name__ == "__main__":

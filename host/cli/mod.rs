@@ -8,6 +8,8 @@ mod mcp;
 mod model;
 mod plugins;
 mod prompt;
+#[cfg(test)]
+mod reference;
 mod sessions;
 mod terminal;
 

@@ -31,6 +31,7 @@ pub(crate) fn id_prefix(time: jiff::Timestamp) -> String {
 
 /// A question, what was done to answer it, and the answer.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct InvestigationSession {
@@ -93,6 +94,7 @@ pub struct InvestigationSession {
 
 /// How an investigation ended.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Outcome {
@@ -123,6 +125,7 @@ impl Outcome {
 
 /// One result. A plugin names the place; the host checks it and fills in the text.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Citation {
@@ -161,6 +164,7 @@ impl Citation {
 
 /// A line of a cited file.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Highlight {
@@ -174,6 +178,7 @@ pub struct Highlight {
 
 /// One tool call, in words for people.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct ToolUse {
@@ -187,6 +192,7 @@ pub struct ToolUse {
 
 /// A symbol and the file that holds it.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct SymbolFound {
@@ -198,6 +204,7 @@ pub struct SymbolFound {
 
 /// What a planner was given, and the step that it returned.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Exchange {

@@ -3,6 +3,7 @@
 mod cache;
 mod command_line;
 mod dist;
+mod doors;
 mod environment;
 #[cfg(unix)]
 mod github;
@@ -13,6 +14,7 @@ mod ordinary_files;
 mod plugins;
 #[cfg(unix)]
 mod prompt;
+mod properties;
 mod review;
 mod scenarios;
 mod sessions;

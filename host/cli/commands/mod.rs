@@ -1,9 +1,11 @@
 //! One file a command: an `Args` struct whose comments are its help, and a function to run it.
 
 pub(super) mod ask;
+mod completions;
 mod eval;
 mod inspect;
 mod mcp;
+mod man;
 pub(super) mod plugin;
 mod replay;
 mod review;
@@ -24,6 +26,8 @@ pub(super) enum Command {
     Plugin(plugin::Command),
     Eval(eval::Args),
     Mcp(mcp::Args),
+    Completions(completions::Args),
+    Man(man::Args),
 }
 
 impl Command {
@@ -38,6 +42,8 @@ impl Command {
             Self::Plugin(command) => command.run(context),
             Self::Eval(args) => eval::run(context, args),
             Self::Mcp(args) => mcp::run(context, args),
+            Self::Completions(args) => completions::run(args),
+            Self::Man(args) => man::run(args),
         }
     }
 }

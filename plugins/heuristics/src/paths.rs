@@ -260,7 +260,7 @@ fn is_configuration(path: &str, is_source: bool) -> bool {
     );
     let is_hidden = path.starts_with('.') || name.starts_with('.');
     let is_settings = stem(path).ends_with(".config")
-        || (!is_source && words::folded(stem(path)).ends_with("config"));
+        || (!is_source && !is_documentation(path) && words::folded(stem(path)).ends_with("config"));
     is_manifest(path)
         || by_extension
         || by_name
@@ -290,6 +290,7 @@ mod tests {
             ("Shop.Tests/Cart.cs", Role::Test),
             ("examples/app.py", Role::Example),
             ("docs/guide.md", Role::Documentation),
+            ("docs/config.rst", Role::Documentation),
             ("LICENSE-MIT", Role::Documentation),
             (".github/workflows/ci.yml", Role::Configuration),
             ("static/app.min.js", Role::Derived),

@@ -43,6 +43,9 @@ pub async fn locate(investigation: &Investigation, question: &str) -> Conclusion
     }
     if sought.is_name() {
         match look_up(investigation, subject).await {
+            // A file that bears the name says more than a field that does.
+            Some(defined)
+                if defined.results.first().is_some_and(is_member) && named_file.is_some() => {}
             Some(defined) if defined.sufficient_evidence => return defined,
             // An invented name is made of words that occur everywhere, so ranking would only mislead.
             Some(absent) if named_file.is_none() && words::looks_like_code(subject) => {
@@ -51,12 +54,17 @@ pub async fn locate(investigation: &Investigation, question: &str) -> Conclusion
             _ => {}
         }
     }
-    match (ranked::search(investigation, &sought).await, named_file) {
+    let best_named = by_name.results.first().and_then(|file| file.path.clone());
+    match (ranked::search(investigation, &sought, best_named.as_deref()).await, named_file) {
         (found, Some(path)) if !found.sufficient_evidence => {
             as_files(by_name, format!("The file named for `{subject}` is {path}."))
         }
         (found, _) => found,
     }
+}
+
+fn is_member(result: &Citation) -> bool {
+    result.data.get("definition").is_some_and(|kind| kind == "field" || kind == "variant")
 }
 
 fn as_files(report: Report, sentence: String) -> Conclusion {

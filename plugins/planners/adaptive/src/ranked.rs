@@ -1,7 +1,8 @@
 //! Ranked search, tried again with mended spelling when its evidence is thin.
 
+use sleuth_heuristics::paths::{self, Role};
 use sleuth_heuristics::{prose, words};
-use sleuth_sdk::{Conclusion, Investigation, Report, Value, json};
+use sleuth_sdk::{Citation, Conclusion, Investigation, Report, Value, json};
 
 use crate::sought::Sought;
 
@@ -11,7 +12,12 @@ const A_GUESS: f64 = 0.35;
 /// With this much, one place is shown beside the best; otherwise two.
 const CLEAR: f64 = 0.9;
 
-pub async fn search(investigation: &Investigation, sought: &Sought) -> Conclusion {
+/// `by_name` is the file whose name suits the subject best, if any does.
+pub async fn search(
+    investigation: &Investigation,
+    sought: &Sought,
+    by_name: Option<&str>,
+) -> Conclusion {
     let rank = async |reason: &str, query: &str| {
         let mut arguments = json!({ "query": query });
         if let Some(kind) = sought.kind {
@@ -20,7 +26,7 @@ pub async fn search(investigation: &Investigation, sought: &Sought) -> Conclusio
         investigation.call_role(reason, "ranked-search", arguments).await
     };
     let reason = "Ranking weighs all the question's words at once, in names, code and comments.";
-    let report = rank(reason, &sought.subject).await;
+    let report = with_implementation_first(rank(reason, &sought.subject).await, by_name);
     let unmatched = strings(&report, "unmatched");
     let is_thin =
         !report.is_answered() || report.confidence.is_some_and(|confidence| confidence < A_GUESS);
@@ -44,7 +50,7 @@ pub async fn search(investigation: &Investigation, sought: &Sought) -> Conclusio
             });
         }
     }
-    if meant.len() == unmatched.len() {
+    if !meant.is_empty() {
         let mended =
             rank("With the spelling mended, the search is worth another try.", &query).await;
         if mended.is_answered() {
@@ -62,6 +68,27 @@ pub async fn search(investigation: &Investigation, sought: &Sought) -> Conclusio
         }
         conclusion => conclusion,
     }
+}
+
+/// A header is named for its subject more exactly than the file that implements it, and wins by that.
+fn with_implementation_first(mut report: Report, by_name: Option<&str>) -> Report {
+    let is_header = |result: &Citation| result.path.as_deref().is_some_and(paths::is_header);
+    let implementation =
+        by_name.filter(|path| paths::role(path) == Role::Source && !paths::is_header(path));
+    if report.results.first().is_some_and(is_header)
+        && let Some(at) = report
+            .results
+            .iter()
+            .position(|result| implementation.is_some() && result.path.as_deref() == implementation)
+    {
+        report.results[..=at].rotate_right(1);
+        let (best, header) = (report.results[0].place(), report.results[1].place());
+        report.headline = Some(format!("It is implemented at {best}, and declared in {header}."));
+        report
+            .evidence
+            .insert(0, format!("{best} is named for the subject, and is more than a header"));
+    }
+    report
 }
 
 fn conclude(report: Report) -> Conclusion {

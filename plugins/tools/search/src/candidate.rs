@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use sleuth_heuristics::definitions::Kind;
 use sleuth_heuristics::lines::{Part, Sketch};
+use sleuth_heuristics::paths::Role;
 use sleuth_heuristics::words;
 use sleuth_sdk::search::{self, Occurrence, Passages};
 use sleuth_sdk::{Result, files};
@@ -18,7 +19,7 @@ const MOST_BYTES: u32 = 512 * 1024;
 /// Comments this near the top, before any definition or above the first, say what a file is for.
 const OPENING_LINES: u32 = 60;
 /// A file whose lines are this long on average was not written by hand.
-const PACKED_LINE: f32 = 300.0;
+const PACKED_LINE: usize = 300;
 
 pub struct Text {
     pub text: String,
@@ -43,6 +44,15 @@ pub fn read(query: &Query, shortlist: &[Listed]) -> Result<Vec<Text>> {
         Some(Text { text: files::read(&passages.path, None, MOST_BYTES).ok()?.text, passages })
     };
     Ok(passages.into_iter().filter_map(with_text).collect())
+}
+
+/// Rust keeps tests at the foot of the file that they test, where they would pass for its code.
+fn without_tests(text: &str) -> &str {
+    const MARK: &str = "\n#[cfg(test)]\nmod ";
+    let opens_block = |&(at, _): &(usize, &str)| {
+        text[at + MARK.len()..].lines().next().is_some_and(|line| line.ends_with('{'))
+    };
+    text.match_indices(MARK).find(opens_block).map_or(text, |(at, _)| &text[..at])
 }
 
 /// Which concepts a stretch of text has, as a short list.
@@ -74,7 +84,9 @@ struct UnitTerms {
 
 impl<'a> Candidate<'a> {
     pub fn new(query: &Query, corpus: &Corpus, listed: &'a Listed, text: &'a Text) -> Self {
-        let sketch = Sketch::new(&listed.path, &text.text);
+        let own_text =
+            if query.kind.takes(Role::Source) { without_tests(&text.text) } else { &text.text };
+        let sketch = Sketch::new(&listed.path, own_text);
         let mut candidate = Self {
             path: &listed.path,
             listed,
@@ -133,7 +145,9 @@ impl<'a> Candidate<'a> {
         signals[Signal::CommentWords] = saturated(&corpus.title_weight, &comments, 2.0 * length);
         signals[Signal::CodeWords] = saturated(&corpus.title_weight, &code, 2.0 * length);
         signals[Signal::OpeningWords] = saturated(&corpus.title_weight, &opening, 0.5);
-        if self.listed.size.min(MOST_BYTES as f32) / self.sketch.lines.len() as f32 > PACKED_LINE {
+        if self.sketch.lines.iter().map(|line| line.text.len()).sum::<usize>()
+            > PACKED_LINE * self.sketch.lines.len()
+        {
             (signals[Signal::Derived], signals[Signal::OtherKind]) = (1.0, OUT_OF_PLACE);
         }
     }

@@ -61,7 +61,14 @@ fn place(file: &Candidate<'_>, outline: Option<&Outline>) -> Citation {
         };
     }
     match file.passages.windows.first() {
-        Some(window) => Citation::lines(file.path, window.span.start_line, window.span.end_line),
+        Some(window) => {
+            let with_context = (window.span.start_line + 2).min(file.sketch.lines.len() as u32);
+            Citation::lines(
+                file.path,
+                window.span.start_line,
+                window.span.end_line.max(with_context),
+            )
+        }
         None => Citation::file(file.path),
     }
 }

@@ -94,12 +94,22 @@ impl Corpus {
         self.rarity[concept] / (1.0 + self.files as f32).ln()
     }
 
-    /// The question's words that no file has.
+    /// Whether no file has the concept, not even run together with a neighbour as in `backoff`.
+    pub fn lacks(&self, query: &Query, concept: usize) -> bool {
+        [concept]
+            .iter()
+            .chain(&query.concepts[concept].pairs)
+            .all(|&concept| self.holders[concept] == 0)
+    }
+
+    /// The question's telling words that no file has.
     pub fn unmatched(&self, query: &Query) -> Vec<String> {
-        let concepts = query.concepts.iter().zip(&self.holders);
+        let concepts = query.concepts.iter().enumerate();
+        let is_telling =
+            |concept: &Concept| concept.shape != Shape::Pair && concept.specificity() == 1.0;
         concepts
-            .filter(|&(concept, &holders)| holders == 0 && concept.shape != Shape::Pair)
-            .map(|(concept, _)| concept.written.clone())
+            .filter(|&(index, concept)| is_telling(concept) && self.lacks(query, index))
+            .map(|(_, concept)| concept.written.clone())
             .collect()
     }
 }

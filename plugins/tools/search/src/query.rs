@@ -62,6 +62,8 @@ pub struct Concept {
     pub count: u32,
     /// How often it stands in sentences, as against pasted code and output.
     pub count_in_prose: u32,
+    /// The pairs that this word is half of.
+    pub pairs: Vec<usize>,
 }
 
 impl Concept {
@@ -100,7 +102,7 @@ impl Query {
             phrases: BTreeSet::new(),
             last_word: None,
         };
-        let mut before = None;
+        let mut before: Option<String> = None;
         for (index, identifier) in words::identifiers(&title).enumerate() {
             query.add_identifier(
                 identifier,
@@ -109,7 +111,7 @@ impl Query {
             let word = Some(identifier.to_lowercase())
                 .filter(|word| is_content(word) && !words::looks_like_code(identifier));
             if let (Some(first), Some(second), false) = (&before, &word, is_report) {
-                query.add(&format!("{first} {second}"), Shape::Pair, Place::Title);
+                query.add_pair(first, second);
             }
             before = word;
         }
@@ -149,6 +151,14 @@ impl Query {
         if identifier.len() > LONGEST_WORD {
             return;
         }
+        // In a question, a number such as 404 is a name. In pasted text, most are noise.
+        if place == Place::Title
+            && !self.is_report
+            && identifier.len() > 2
+            && identifier.bytes().all(|byte| byte.is_ascii_digit())
+        {
+            return self.add(identifier, Shape::Word, place);
+        }
         let parts = words::split(identifier);
         if parts.len() > 1 && !identifier.starts_with(|letter: char| letter.is_ascii_digit()) {
             self.add(identifier.trim_matches('_'), Shape::Identifier, place);
@@ -159,6 +169,16 @@ impl Query {
                 Shape::Word,
                 place,
             );
+        }
+    }
+
+    fn add_pair(&mut self, first: &str, second: &str) {
+        let written = format!("{first} {second}");
+        self.add(&written, Shape::Pair, Place::Title);
+        for word in [first, second] {
+            if let (Some(&word), Some(&pair)) = (self.by_key.get(word), self.by_key.get(&written)) {
+                self.concepts[word].pairs.push(pair);
+            }
         }
     }
 
@@ -177,6 +197,7 @@ impl Query {
                     in_title,
                     count: 0,
                     count_in_prose: 0,
+                    pairs: Vec::new(),
                 });
                 let own = spellings(written, &lower, shape);
                 self.by_key.extend(own.iter().chain([&lower]).map(|form| (form.clone(), concept)));

@@ -8,6 +8,7 @@ use crate::weights::{ABSENCE, QUESTION_CONFIDENCE, REPORT_CONFIDENCE};
 
 /// A report is full of words from elsewhere, so only one that is mostly foreign is refused.
 const MOST_MISSING_FROM_A_REPORT: f32 = 0.6;
+const VERB: f32 = 0.5;
 const CANDIDATES_CONSULTED: usize = 5;
 
 pub struct Verdict {
@@ -26,22 +27,31 @@ impl Verdict {
             .filter(|&concept| query.concepts[concept].shape != Shape::Pair)
             .collect();
         let is_missing = |concept: usize| {
-            corpus.holders[concept] == 0
+            corpus.lacks(query, concept)
                 && ranked.iter().all(|file| file.listed.in_path[concept] < 0.9)
         };
-        let missing = concepts.iter().filter(|&&concept| is_missing(concept)).count() as f32
-            / concepts.len() as f32;
+        // A question's verb is the word that the code is least likely to share.
+        let importance = |concept: usize| {
+            let concept = &query.concepts[concept];
+            concept.specificity() * if concept.written.ends_with("ed") { VERB } else { 1.0 }
+        };
+        let share = |weight: &dyn Fn(usize) -> f32, test: &dyn Fn(usize) -> bool| {
+            let weigh = |&concept: &usize| importance(concept) * weight(concept);
+            concepts.iter().filter(|&&concept| test(concept)).map(weigh).sum::<f32>()
+                / concepts.iter().map(weigh).sum::<f32>()
+        };
+        let missing = share(&|_| 1.0, &is_missing);
         let best = |measure: &dyn Fn(&Candidate<'_>) -> f32| {
             ranked.iter().take(CANDIDATES_CONSULTED).map(measure).fold(0.0, f32::max)
         };
-        let total_rarity: f32 = concepts.iter().map(|&concept| corpus.rarity[concept]).sum();
         let covered = |file: &Candidate<'_>| {
-            let has = |&&concept: &&usize| {
-                file.listed.counts[concept] > 0.0 && corpus.holders[concept] > 0
+            let has = |&concept: &usize| {
+                (file.listed.counts[concept] > 0.0 && corpus.holders[concept] > 0)
                     || file.listed.in_path[concept] > 0.0
             };
-            concepts.iter().filter(has).map(|&concept| corpus.rarity[concept]).sum::<f32>()
-                / total_rarity
+            share(&|concept| corpus.rarity[concept], &|concept| {
+                has(&concept) || query.concepts[concept].pairs.iter().any(has)
+            })
         };
         // A capital within a sentence marks a proper name, which has no synonyms.
         let lacks_proper_name = concepts.iter().any(|&concept| {

@@ -58,22 +58,22 @@ signals! {
     FolderWords      +   0.98,   0.60, "the words in its folders";
     FolderInBody     +   1.02,   0.72, "the report's words in its folders";
     PathInProse      +   0.85,   0.81, "the report's words in its path";
-    NamedFile        +   0.00,   1.04, "being named in the text";
-    NamedModule      +   0.00,   1.08, "being named as a module";
-    StackFrame       +   0.00,   2.13, "being deep in the stack trace";
+    NamedFile        +   1.04,   1.04, "being named in the text";
+    NamedModule      +   1.08,   1.08, "being named as a module";
+    StackFrame       +   2.13,   2.13, "being deep in the stack trace";
     Imported         +   1.43,   0.16, "being imported by other matches";
     Tested           +   1.24,   0.18, "having tests that match";
     Peers            +   0.86,   0.19, "lying among other matches";
     Branching        +   0.47,   0.42, "holding logic rather than data";
     Size             +   0.23,   0.00, "its size";
-    Header           -  -1.32,   0.00, "being more than a header";
+    Header           -  -1.32,  -1.32, "being more than a header";
     OtherKind        -  -1.14,  -1.19, "being the kind of file that is asked for";
     Derived          -  -0.06,  -0.00, "being written by hand";
 }
 
 /// Logistic weights on a constant and the measures in [`verdict`](crate::verdict): the chance that
 /// the subject of a question is not in the repository at all.
-pub const ABSENCE: &[f32] = &[-0.5, 3.3, 2.0, 2.2, -3.1, -2.2, -4.7];
+pub const ABSENCE: &[f32] = &[-0.5, 3.6, 1.8, 2.1, -3.3, -2.0, -4.5];
 /// The same on a constant and the first candidate's log-odds against the others: the chance that
 /// it is right, for a question and for a report.
 pub const QUESTION_CONFIDENCE: &[f32] = &[0.65, 1.02];

@@ -99,6 +99,8 @@ pub fn look_up(name: &Name<'_>, within: Option<&str>) -> Result<Lookup> {
         {
             all = outline::from_text(path);
         }
+        // A test that is described by the name, as `it("save")` is, does not define it.
+        all.retain(|definition| file.defining.is_some() || !definition.is("test"));
         let own = all.into_iter().filter(|definition| {
             definition.name == name.last && is_qualified(name, path, definition)
         });
