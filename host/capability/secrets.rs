@@ -12,7 +12,7 @@ const KEY_STORES: &[&str] = &["p12", "pfx", "jks", "keystore", "ppk", "kdbx"];
 const SSH_KEYS: &[&str] = &["id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"];
 const ENV_TEMPLATES: &[&str] = &["example", "sample", "template"];
 /// No key file is longer than this, so the content check costs a large file nothing.
-const LONGEST_KEY_FILE: usize = 256 * 1024;
+pub(super) const LONGEST_KEY_FILE: usize = 256 * 1024;
 
 impl Secrets {
     /// Whether a file is withheld for its name.

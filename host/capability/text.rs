@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use encoding_rs::{Encoding, UTF_8};
 
 /// As in git, a file is binary if a NUL stands this near its start.
-pub(crate) const SNIFFED_BYTES: usize = 8000;
+const SNIFFED_BYTES: usize = 8000;
 /// The most bytes of one line that are quoted.
 const LONGEST_LINE: usize = 400;
 
@@ -16,7 +16,17 @@ pub(crate) fn is_binary(bytes: &[u8]) -> bool {
 
 /// The text of a file, or `None` if it is binary.
 pub(crate) fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
-    (!is_binary(bytes)).then(|| UTF_8.decode(bytes).0)
+    (!is_binary(bytes)).then(|| decode_piece(bytes, true))
+}
+
+/// The text of some whole lines. Only a file's first piece can have a byte order mark.
+pub(crate) fn decode_piece(bytes: &[u8], is_first: bool) -> Cow<'_, str> {
+    if is_first { UTF_8.decode(bytes).0 } else { UTF_8.decode_without_bom_handling(bytes).0 }
+}
+
+/// Whether each `\n` byte of a file that starts so ends a line, which in UTF-16 it need not.
+pub(crate) fn can_be_cut_at_newlines(start: &[u8]) -> bool {
+    Encoding::for_bom(start).is_none_or(|(encoding, _)| encoding == UTF_8)
 }
 
 /// The line itself, or the part of a long one around byte `column`, with `…` at each cut.

@@ -174,8 +174,7 @@ impl Checker {
         if self.last_file.as_ref().is_some_and(|file| file.path == *path) {
             return Ok(());
         }
-        let text =
-            self.tree.load(path, &mut Vec::new()).map_err(|error| error.message)?.into_owned();
+        let text = self.tree.load(path).map_err(|error| error.message)?;
         let after_newlines =
             memchr::memchr_iter(b'\n', text.as_bytes()).map(|newline| newline as u32 + 1);
         let line_starts = std::iter::once(0).chain(after_newlines).collect();

@@ -7,6 +7,7 @@ use crate::Error;
 
 /// The model's account of a session's results.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Explanation {
@@ -18,6 +19,7 @@ pub struct Explanation {
 
 /// What an investigation asked of the model.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct ModelUse {

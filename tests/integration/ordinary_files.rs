@@ -76,6 +76,29 @@ fn a_match_in_a_long_line_is_a_short_window() {
 }
 
 #[test]
+fn a_large_file_has_the_same_lines_in_any_encoding() {
+    let line = |number: u32| {
+        if number.is_multiple_of(20_000) {
+            "needle ਊ\n".into()
+        } else {
+            format!("línea número {number}\n")
+        }
+    };
+    let text: String = (1..=60_000).map(line).collect();
+    let environment = Environment::with(&[("a.txt", &text)]);
+    environment.write(
+        "b.txt",
+        format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
+    );
+    assert_eq!(
+        grep(&environment, "^needle ਊ$").join(" "),
+        "a.txt:20000 a.txt:40000 a.txt:60000 b.txt:20000 b.txt:40000 b.txt:60000"
+    );
+    let session = environment.tool("grep", json!({ "pattern": r"^línea número \d+$", "limit": 1 }));
+    assert_eq!(session["tools_used"][0]["result"], "119994 matches in 2 files");
+}
+
+#[test]
 fn a_huge_file_is_skipped_with_a_warning() {
     let environment =
         Environment::with(&[("a.py", "needle\n"), ("dump.json", &"needle ".repeat(2000))]);

@@ -15,6 +15,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, OnceLock};
 
 pub(crate) use filter::Filter;
+pub(crate) use load::Unread;
 pub(crate) use path::RepoPath;
 pub(crate) use walk::is_version_control;
 
@@ -73,23 +74,21 @@ impl Tree {
         Ok(self.files.get().map_or(&[], Vec::as_slice))
     }
 
-    /// Shows the text of each file that passes `filter` to `visit`, in parallel and in no fixed
+    /// Shows each file that passes `filter` to `visit`, in parallel and in no fixed
     /// order. Returns each thread's state.
     pub(crate) fn scan<S: Send>(
         &self,
         filter: &Filter,
         deadline: &Deadline,
         new_state: impl Fn() -> S + Sync,
-        visit: impl Fn(&mut S, &RepoPath, &str) + Sync,
+        visit: impl Fn(&mut S, &RepoPath, Unread<'_>) + Sync,
     ) -> Result<Vec<S>> {
         let states = self.for_each_file(
             deadline,
             || (new_state(), Vec::new()),
             |(state, buffer), path| {
-                if filter.accepts(path)
-                    && let Some(text) = self.load_or_warn(path, buffer)
-                {
-                    visit(state, path, &text);
+                if filter.accepts(path) {
+                    visit(state, path, Unread { tree: self, path, buffer });
                 }
             },
         )?;
@@ -110,8 +109,12 @@ impl Tree {
         let states =
             self.share_out(&numbered, deadline, new_state, |(done, buffer), &(index, path)| {
                 let path = self.resolve(path, deadline).ok();
-                let value =
-                    path.and_then(|path| Some(map(&path, &self.load_or_warn(&path, buffer)?)));
+                let value = path.and_then(|path| {
+                    let mut text = String::new();
+                    let is_read = Unread { tree: self, path: &path, buffer }
+                        .for_each_piece(|piece, _| text.push_str(piece));
+                    is_read.then(|| map(&path, &text))
+                });
                 done.push((index, value));
             })?;
         let mut done: Vec<_> = states.into_iter().flat_map(|(done, _)| done).collect();

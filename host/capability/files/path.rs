@@ -147,10 +147,7 @@ mod tests {
         TestRunner::new(config)
             .run(&paths, |parts| {
                 if let Ok(path) = tree.resolve(&parts.join("/"), &deadline) {
-                    prop_assert_eq!(
-                        tree.load(&path, &mut Vec::new()).unwrap().into_owned(),
-                        "inside"
-                    );
+                    prop_assert_eq!(tree.load(&path).unwrap(), "inside");
                 }
                 Ok(())
             })

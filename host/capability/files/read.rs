@@ -42,8 +42,7 @@ impl Tree {
         deadline: &Deadline,
     ) -> Result<Excerpt> {
         let path = self.resolve(path, deadline)?;
-        let mut buffer = Vec::new();
-        let whole = self.load(&path, &mut buffer)?;
+        let whole = self.load(&path)?;
         let total_lines = text::count_lines(&whole);
         let Span { start_line, end_line } =
             lines.unwrap_or(Span { start_line: 1, end_line: u32::MAX });

@@ -36,22 +36,36 @@ pub(crate) fn grep(
         &Filter::new(tree, scope)?,
         deadline,
         new_state,
-        |(matcher, tally), path, text| {
+        |(matcher, tally), path, file| {
             let wanted = if tally.could_keep(path, limit) { per_file } else { 0 };
             let (mut hits, mut count) = (Vec::new(), 0);
-            let (mut line, mut counted_to) = (1, 0);
-            for range in matching_lines(matcher, text.as_bytes(), deadline) {
-                count += 1;
-                if hits.len() < wanted {
-                    line += text::count_newlines(&text.as_bytes()[counted_to..range.start]);
-                    counted_to = range.start;
-                    let found = &text[range];
-                    let column =
-                        matcher.find(found.as_bytes()).ok().flatten().map_or(0, |at| at.start());
-                    let text = text::clip_line(found, column).into_owned();
-                    hits.push(Hit { path: path.to_string(), line, column: column as u32, text });
+            let mut line = 1;
+            file.for_each_piece(|text, has_more| {
+                let mut counted_to = 0;
+                for range in matching_lines(matcher, text.as_bytes(), deadline) {
+                    count += 1;
+                    if hits.len() < wanted {
+                        line += text::count_newlines(&text.as_bytes()[counted_to..range.start]);
+                        counted_to = range.start;
+                        let found = &text[range];
+                        let column = matcher
+                            .find(found.as_bytes())
+                            .ok()
+                            .flatten()
+                            .map_or(0, |at| at.start());
+                        let text = text::clip_line(found, column).into_owned();
+                        hits.push(Hit {
+                            path: path.to_string(),
+                            line,
+                            column: column as u32,
+                            text,
+                        });
+                    }
                 }
-            }
+                if has_more && hits.len() < wanted {
+                    line += text::count_newlines(&text.as_bytes()[counted_to..]);
+                }
+            });
             tally.lines += count;
             tally.files += u64::from(count > 0);
             tally.keep(path, hits, limit);

@@ -29,24 +29,26 @@ pub(crate) fn names_like(
     let matcher = grep::compile(&unharmed_piece(&sought, distance as usize))?;
     let new_state = || (matcher.clone(), HashMap::<String, (u32, u64)>::new());
     let states =
-        tree.scan(&Filter::new(tree, scope)?, deadline, new_state, |(matcher, near), _, text| {
-            let lines =
-                grep::matching_lines(matcher, text.as_bytes(), deadline).map(|line| &text[line]);
-            for word in lines.flat_map(|line| {
-                line.split(|letter: char| !letter.is_alphanumeric() && letter != '_')
-            }) {
-                let word_length = word.chars().filter(|&letter| letter != '_').count();
-                if word_length.abs_diff(length) > distance as usize {
-                    continue;
+        tree.scan(&Filter::new(tree, scope)?, deadline, new_state, |(matcher, near), _, file| {
+            file.for_each_piece(|text, _| {
+                let lines = grep::matching_lines(matcher, text.as_bytes(), deadline)
+                    .map(|line| &text[line]);
+                for word in lines.flat_map(|line| {
+                    line.split(|letter: char| !letter.is_alphanumeric() && letter != '_')
+                }) {
+                    let word_length = word.chars().filter(|&letter| letter != '_').count();
+                    if word_length.abs_diff(length) > distance as usize {
+                        continue;
+                    }
+                    if let Some((_, count)) = near.get_mut(word) {
+                        *count += 1;
+                    } else if let edits = strsim::osa_distance(&folded(word), &sought) as u32
+                        && edits <= distance
+                    {
+                        near.insert(word.to_owned(), (edits, 1));
+                    }
                 }
-                if let Some((_, count)) = near.get_mut(word) {
-                    *count += 1;
-                } else if let edits = strsim::osa_distance(&folded(word), &sought) as u32
-                    && edits <= distance
-                {
-                    near.insert(word.to_owned(), (edits, 1));
-                }
-            }
+            });
         })?;
 
     let mut merged: HashMap<String, SimilarName> = HashMap::new();

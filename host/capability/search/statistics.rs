@@ -45,11 +45,17 @@ pub(crate) fn term_statistics(
         &Filter::new(tree, scope)?,
         deadline,
         new_state,
-        |(tally, counts), path, text| {
-            let size = text.len() as u64;
+        |(tally, counts), path, file| {
+            let mut size = 0;
+            let is_read = file.for_each_piece(|text, _| {
+                size += text.len() as u64;
+                matcher.find(text, |term, _| counts[term as usize] += 1);
+            });
+            if !is_read {
+                return counts.fill(0);
+            }
             tally.files += 1;
             tally.bytes += size.min(LARGEST_COUNTED_SIZE);
-            matcher.find(text, |term, _| counts[term as usize] += 1);
             let counts: Vec<_> = (0..)
                 .zip(counts.iter_mut().map(std::mem::take))
                 .filter(|&(_, count)| count > 0)

@@ -39,7 +39,7 @@ fn an_installed_tool_answers_its_questions_until_it_is_removed() {
     );
     fs::remove_file(repository.build(&tool)).unwrap();
     assert_eq!(repository.ask(QUESTION)["tools_used"][0]["tool"], "unruly");
-    assert!(repository.run(&["plugin", "list"]).stdout.contains("[files]  (installed)"));
+    assert!(repository.run(&["plugin", "list"]).stdout.contains("[files] (installed)"));
     let details = info(&repository, "unruly");
     assert_eq!(
         (&details["capabilities"], &details["digest"]),
