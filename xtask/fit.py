@@ -46,7 +46,6 @@ class Case:
     name: str
     group: str
     package: str
-    question: str
     paths: list[str]
     signals: Vector
     relevant: list[str]
@@ -76,7 +75,6 @@ def gather(data: Path, corpora: Path, sleuth: list[str]) -> list[Case]:
             name=row["id"],
             group=group,
             package=re.sub(r"-[\d.]+$", "", row["corpus"]),
-            question=row["question"],
             paths=[file["path"] for file in files],
             signals=np.array([file["signals"] for file in files]),
             relevant=[str(Path(root if whole else "") / path) for path in row["relevant"]],

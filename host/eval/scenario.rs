@@ -45,9 +45,21 @@ pub(crate) struct Expectations {
 }
 
 impl Scenario {
-    pub(crate) fn folder(&self, corpora: &Path, whole: bool) -> PathBuf {
-        let corpus = corpora.join(&self.corpus);
-        if whole { corpus } else { corpus.join(&self.root) }
+    pub(crate) fn folder(&self, corpora: &Path) -> PathBuf {
+        corpora.join(&self.corpus).join(&self.root)
+    }
+
+    /// Makes it a question about the whole corpus. Relevant files that were named from its root
+    /// are named from the corpus instead.
+    pub(crate) fn widen(&mut self, corpora: &Path) {
+        let root = std::mem::take(&mut self.root);
+        for file in self.relevant.iter_mut().flatten() {
+            if root != Path::new(".")
+                && corpora.join(&self.corpus).join(&root).join(&*file).exists()
+            {
+                *file = root.join(&*file).to_string_lossy().into_owned();
+            }
+        }
     }
 }
 

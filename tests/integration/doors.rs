@@ -60,7 +60,7 @@ pub fn awkward_repository() -> Environment {
     repository
 }
 
-fn assert_answers(sessions: &[Value]) {
+pub fn assert_answers(sessions: &[Value]) {
     assert_eq!(sessions.len(), QUESTIONS.len());
     for (session, &(question, expected)) in sessions.iter().zip(QUESTIONS) {
         assert_eq!(

@@ -18,4 +18,5 @@ mod properties;
 mod review;
 mod scenarios;
 mod sessions;
+mod stored;
 mod tools;

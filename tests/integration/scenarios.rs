@@ -47,3 +47,17 @@ fn eval_scores_ranks_and_abstentions() {
             .contains("line 2: unknown field `tool`")
     );
 }
+
+#[test]
+fn a_whole_corpus_is_scored_on_the_same_files() {
+    let environment = Environment::with(&[
+        ("greek/src/alpha.py", "x = 1\n"),
+        ("corpora.json", r#"{"greek": {"root": "src"}}"#),
+        ("set.jsonl", r#"{"corpus": "greek", "question": "alpha", "relevant": ["alpha.py"]}"#),
+    ]);
+    for (options, first) in [(&[][..], "alpha.py"), (&["--whole"], "src/alpha.py")] {
+        let printed = environment.run(&[&["eval", "set.jsonl", "--json"], options].concat()).json();
+        let trial = &printed["planners"][0]["trials"][0];
+        assert_eq!((&trial["files"][0], &trial["rank"]), (&first.into(), &1.into()));
+    }
+}

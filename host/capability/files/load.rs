@@ -1,7 +1,7 @@
 //! From a member of the file set to its text, unless it is huge, binary or secret.
 //!
 //! A large file comes in pieces of whole lines. Each is scanned while it is still in the
-//! processor's cache, which takes a third less time than reading the file whole.
+//! processor's cache, and a thread holds no more than one.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -62,8 +62,11 @@ impl Tree {
         // A file that grows while it is read is cut off at the limit.
         let mut rest = (&file).take((LARGEST_FILE_MIB << 20) as u64);
         buffer.resize(PIECE_BYTES, 0);
-        let mut filled = fill(&mut rest, buffer, 0).map_err(unreadable)?;
-        if text::is_binary(&buffer[..filled]) {
+        // A large allocation starts just past a page's start, and on some processors the kernel
+        // copies to such an address far more slowly.
+        let start = buffer.as_ptr().addr().wrapping_neg() % 64;
+        let mut filled = fill(&mut rest, buffer, start).map_err(unreadable)?;
+        if text::is_binary(&buffer[start..filled]) {
             return Err(Error::invalid(format!("{path} is a binary file")));
         }
         if filled == buffer.len() {
@@ -74,18 +77,20 @@ impl Tree {
                 )));
             }
         }
-        let can_be_cut = text::can_be_cut_at_newlines(&buffer[..filled]);
+        let can_be_cut = text::can_be_cut_at_newlines(&buffer[start..filled]);
         let mut is_first = true;
         loop {
             let has_more = filled == buffer.len();
             let end = if has_more {
-                memchr::memrchr(b'\n', buffer).filter(|_| can_be_cut).map(|at| at + 1)
+                memchr::memrchr(b'\n', &buffer[start..])
+                    .filter(|_| can_be_cut)
+                    .map(|at| start + at + 1)
             } else {
                 Some(filled)
             };
             match end {
                 Some(end) => {
-                    let piece = text::decode_piece(&buffer[..end], is_first);
+                    let piece = text::decode_piece(&buffer[start..end], is_first);
                     if is_first && !has_more && self.secrets().hides_text(path, &piece) {
                         return Err(secret(path));
                     }
@@ -93,8 +98,8 @@ impl Tree {
                     if !has_more {
                         return Ok(());
                     }
-                    buffer.copy_within(end.., 0);
-                    (filled, is_first) = (filled - end, false);
+                    buffer.copy_within(end.., start);
+                    (filled, is_first) = (start + filled - end, false);
                 }
                 None => buffer.resize(2 * filled, 0),
             }

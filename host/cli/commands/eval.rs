@@ -38,8 +38,11 @@ pub(super) fn evaluate(
     whole: bool,
     misses: usize,
 ) -> anyhow::Result<Exit> {
-    let scenarios = read_scenarios(file)?;
+    let mut scenarios = read_scenarios(file)?;
     let corpora = host.location.root.clone();
+    if whole {
+        scenarios.iter_mut().for_each(|scenario| scenario.widen(&corpora));
+    }
     let mut planners: Vec<_> =
         context.options.planner.iter().map(|name| Some(name.as_str())).collect();
     if planners.is_empty() {
@@ -49,7 +52,7 @@ pub(super) fn evaluate(
     let mut summaries = Vec::new();
     for planner in planners {
         let mut trial = |scenario: &Scenario| {
-            host.move_to(&scenario.folder(&corpora, whole))
+            host.move_to(&scenario.folder(&corpora))
                 .map_err(|error| error.with_hint("-C names the folder that holds the corpora"))?;
             let name = planner.or(scenario.planner.as_deref()).unwrap_or(&host.default_planner);
             let session = host.investigate(Request::question(&scenario.question).planner(name))?;

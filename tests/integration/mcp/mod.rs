@@ -5,6 +5,7 @@ mod client;
 use serde_json::{Value, json};
 
 use self::client::{Client, text};
+use crate::doors;
 use crate::environment::Environment;
 use crate::plugins::fixture::Fixture;
 
@@ -112,6 +113,18 @@ fn started_in_the_home_folder_it_asks_for_a_root() {
     let mut rooted = environment.sleuth(&["mcp", "-C"]);
     let mut client = Client::start(rooted.arg(&environment.root).current_dir(&home));
     assert_eq!(client.ask(QUESTION)["outcome"], "success");
+}
+
+#[test]
+fn an_awkward_repository_gives_the_answers_that_other_doors_do() {
+    let repository = doors::awkward_repository();
+    let mut client = serve(&repository);
+    let session = |&(question, _): &(&str, _)| {
+        let answer =
+            client.call("investigate", json!({ "question": question }))["structuredContent"].take();
+        json!({ "results": answer["citations"], "answer": answer.to_string() })
+    };
+    doors::assert_answers(&doors::QUESTIONS.iter().map(session).collect::<Vec<_>>());
 }
 
 #[test]
