@@ -111,6 +111,8 @@ impl<'h> Investigation<'h> {
             None => answer::lay_out(&session.results, conclusion.show.unwrap_or(RESULTS_SHOWN)),
         };
         session.answer = format!("{}\n\n{body}", session.conclusion).trim_matches('\n').to_owned();
+        // The files that are cited come before those that were only looked at.
+        let looked_at = std::mem::take(&mut session.files_examined);
         for result in &session.results {
             let Some(path) = &result.path else { continue };
             if let Some(digest) = self.checker.digest(path) {
@@ -123,6 +125,7 @@ impl<'h> Investigation<'h> {
                 result.symbol.clone().map(|symbol| SymbolFound { file: path.clone(), symbol });
             session.symbols_found.extend(symbol);
         }
+        session.files_examined.extend(looked_at);
         if conclusion.explain && session.sufficient_evidence && !conclusion.verbatim {
             self.explain();
         }

@@ -135,7 +135,7 @@ fn replay_of_a_built_in_planner_never_diverges() {
 
 #[test]
 fn files_may_change_and_vanish_during_a_search() {
-    let environment = Environment::with(&[("steady.py", "def steady_needle():\n    pass\n")]);
+    let environment = Environment::with(&[("a.py", "def steady_needle():\n    pass\n")]);
     let (host, is_done) = (host(&environment, 3), AtomicBool::new(false));
     let sessions: Vec<_> = std::thread::scope(|scope| {
         scope.spawn(|| {
@@ -161,7 +161,7 @@ fn files_may_change_and_vanish_during_a_search() {
     });
     for session in sessions.into_iter().map(Result::unwrap) {
         assert!(
-            session.results.iter().any(|result| result.path.as_deref() == Some("steady.py")),
+            session.results.iter().any(|result| result.path.as_deref() == Some("a.py")),
             "{}: {:?}",
             session.answer,
             session.warnings

@@ -8,7 +8,7 @@ use crate::cli::{Context, Exit};
 pub(in crate::cli) struct Args {
     /// A session's id, the start or end of one, or a file [default: the latest]
     id: Option<String>,
-    /// Add the answer
+    /// Add the answer, and list more
     #[arg(long)]
     full: bool,
     #[arg(long, value_enum, default_value_t = Format::Text)]

@@ -29,8 +29,14 @@ pub(super) fn choose(question: &str, options: &[String]) -> Option<usize> {
     for (number, option) in (1..).zip(options) {
         text.plain(format!("  {number}  {option}")).end_line();
     }
-    text.styled(DIM, "  Press a number, or Enter to let sleuth choose").end_line().eprint();
-    let key = in_raw_mode(next_key)?;
+    text.eprint();
+    // The invitation comes in raw mode, so that a Ctrl-C that answers it arrives as a key.
+    let key = in_raw_mode(|| {
+        Text::default().styled(DIM, "  Press a number, or Enter to let sleuth choose").eprint();
+        next_key()
+    });
+    Text::default().end_line().eprint();
+    let key = key?;
     match (key.code, key.modifiers) {
         (KeyCode::Char('c'), KeyModifiers::CONTROL) => {
             signal_hook::low_level::raise(signal_hook::consts::SIGINT).ok().and(None)

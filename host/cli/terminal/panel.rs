@@ -4,7 +4,9 @@ use super::{BOLD, GOOD, Text, WARNING, first_words};
 use crate::InvestigationSession;
 
 const LONGEST_GOAL: usize = 300;
-const MOST_LISTED: usize = 10;
+/// With so few of each list, the panel fits a screen.
+const LISTED_IN_BRIEF: usize = 3;
+const LISTED_IN_FULL: usize = 20;
 const PLACES_QUOTED: usize = 3;
 const LINES_QUOTED: usize = 15;
 
@@ -16,10 +18,13 @@ enum Marker {
 }
 
 /// A heading, and what stands under it.
-fn sections(session: &InvestigationSession) -> [(&'static str, Marker, Vec<String>); 8] {
+fn sections(
+    session: &InvestigationSession,
+    listed: usize,
+) -> [(&'static str, Marker, Vec<String>); 8] {
     let bounded = |mut lines: Vec<String>| {
-        if lines.len() > MOST_LISTED + 1 {
-            let more = lines.split_off(MOST_LISTED).len();
+        if lines.len() > listed + 1 {
+            let more = lines.split_off(listed).len();
             lines.push(format!("and {more} more"));
         }
         lines
@@ -35,7 +40,11 @@ fn sections(session: &InvestigationSession) -> [(&'static str, Marker, Vec<Strin
         ("Evidence", Marker::Check, bounded(session.evidence.clone())),
         ("Files examined", Marker::None, bounded(session.files_examined.clone())),
         ("Symbols", Marker::None, bounded(symbols)),
-        ("Confidence", Marker::None, vec![format!("{:.0}%", session.confidence * 100.0)]),
+        (
+            "Confidence",
+            Marker::None,
+            vec![format!("{:.0}%", (session.confidence * 100.0 + 1e-6).floor())],
+        ),
         ("Duration", Marker::None, vec![format!("{} ms", session.duration_ms)]),
         ("Conclusion", Marker::None, vec![session.conclusion.clone()]),
     ]
@@ -48,7 +57,9 @@ pub(in crate::cli) fn panel(
 ) -> Text {
     let mut text = Text::default();
     text.styled(BOLD, "▼ Investigation").end_line();
-    for (heading, marker, lines) in sections(session) {
+    for (heading, marker, lines) in
+        sections(session, if with_answer { LISTED_IN_FULL } else { LISTED_IN_BRIEF })
+    {
         text.styled(BOLD, format!("  {heading:<16}"));
         if lines.is_empty() {
             text.lines("--");
@@ -80,7 +91,7 @@ pub(in crate::cli) fn markdown(session: &InvestigationSession, is_unverified: bo
     } else {
         "## Investigation\n"
     });
-    for (heading, marker, lines) in sections(session) {
+    for (heading, marker, lines) in sections(session, LISTED_IN_FULL) {
         report += &match (marker, lines.as_slice()) {
             (_, []) => format!("\n**{heading}:** --\n"),
             (Marker::None, [line]) => format!("\n**{heading}:** {}\n", as_text(line)),

@@ -83,6 +83,11 @@ pub fn in_line(line: &str, dialect: Dialect) -> Option<Defined> {
         };
         let Some(kind) = kind else {
             (at, has_modifier) = (skip_group(line, word.end, b'(', b')'), true);
+            // Java's type parameters come before the type that a method returns.
+            at += line[at..]
+                .strip_prefix('<')
+                .and_then(|rest| rest.find("> "))
+                .map_or(0, |end| end + 3);
             continue;
         };
         return after_keyword(line, word, kind, indent == 0 || has_modifier, dialect)

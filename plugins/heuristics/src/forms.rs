@@ -248,7 +248,7 @@ fn restored(stem: &str) -> Vec<String> {
         [_, _, .., before, last] if before == last && !b"lsfz".contains(last) => {
             vec![stem[..stem.len() - 1].to_owned()]
         }
-        _ if stem.len() < 3 || (stem.len() < 5 && doubles_last_letter(stem)) => {
+        _ if stem.len() < 3 || (has_one_syllable(stem) && doubles_last_letter(stem)) => {
             vec![format!("{stem}e")]
         }
         _ => vec![stem.to_owned(), format!("{stem}e")],
@@ -279,7 +279,7 @@ fn add_with_endings(forms: &mut Vec<String>, base: &str, endings: &[&str]) {
             _ if last == "e" => add(format!("{stem}{ending}")),
             _ if doubles_last_letter(base) => {
                 add(format!("{base}{last}{ending}"));
-                if base.len() > 4 {
+                if !has_one_syllable(base) {
                     add(format!("{base}{ending}"));
                 }
             }
@@ -294,6 +294,11 @@ fn doubles_last_letter(word: &str) -> bool {
     !word.ends_with(['w', 'x', 'y'])
         && [letters.next(), letters.next(), letters.next()]
             == [Some(false), Some(true), Some(false)]
+}
+
+/// Only then is the doubling certain: `log` gives `logged`, but `open` gives `opened`.
+fn has_one_syllable(word: &str) -> bool {
+    word.split(|letter| !is_vowel(letter)).filter(|vowels| !vowels.is_empty()).count() == 1
 }
 
 fn is_vowel(letter: char) -> bool {

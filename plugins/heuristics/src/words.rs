@@ -317,6 +317,13 @@ pub fn is_vague(word: &str) -> bool {
             | "yet"
             | "traceback"
             | "believe"
+            | "off"
+            | "out"
+            | "up"
+            | "down"
+            | "take"
+            | "takes"
+            | "taken"
     )
 }
 
