@@ -67,7 +67,7 @@ def gather(data: Path, corpora: Path, sleuth: list[str]) -> list[Case]:
         root, whole = roots[row["corpus"]], group.endswith("whole")
         folder = corpora / row["corpus"] / ("" if whole else root)
         arguments = json.dumps({"query": row["question"], "signals": True, "limit": 1})
-        command = [*sleuth, "-C", str(folder), "--json", "-v", "tool", "search", arguments]
+        command = [*sleuth, "-C", str(folder), "--no-save", "--json", "-v", "tool", "search", arguments]
         session = json.loads(subprocess.run(command, capture_output=True, text=True, check=False).stdout)
         found = session["steps"][1]["input"]["reports"][0]["data"]
         files = found.get("candidates", [])
