@@ -17,7 +17,8 @@ pub(crate) const DEFAULT_PLANNER: &str = "adaptive";
 pub(crate) const LONGEST_QUESTION: usize = 1 << 20;
 /// More threads than this only contend for the file system.
 const MOST_THREADS: usize = 12;
-const EARLIER_QUESTIONS_KEPT: usize = 5;
+/// Follow-ups look no further back than this.
+pub(crate) const EARLIER_QUESTIONS_KEPT: usize = 5;
 
 /// How to open a [`Host`].
 #[derive(Debug, Clone)]

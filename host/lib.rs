@@ -21,6 +21,7 @@ mod facade;
 mod sandbox;
 mod session;
 mod wit;
+mod words;
 
 pub use capability::Cancel;
 pub use capability::model::Model;
@@ -29,5 +30,5 @@ pub use error::Error;
 pub use facade::{Host, Options, Request};
 pub use session::{
     Citation, Event, Exchange, Explanation, Highlight, InvestigationSession, ModelUse, Observer,
-    Outcome, SymbolFound, ToolTotal, ToolUse,
+    Outcome, SymbolFound, ToolReport, ToolTotal, ToolUse,
 };

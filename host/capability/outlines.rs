@@ -1,13 +1,13 @@
 //! The `syntax` capability's loop over files; `syntax` itself parses one.
 
 use super::files::Tree;
+use super::options::parse_options;
 use super::{Deadline, Error, Result, syntax};
 use crate::wit::syntax::{Outline, Request};
 
 const MOST_PATHS: usize = 256;
 /// The most entries that one list holds, over all the files of a call.
 const MOST_ENTRIES: usize = 4_000_000;
-const PARTS: &[&str] = &["references", "imports"];
 
 pub(crate) fn outlines(
     tree: &Tree,
@@ -19,9 +19,7 @@ pub(crate) fn outlines(
     if paths.len() > MOST_PATHS {
         return Err(Error::too_large(format!("one call outlines at most {MOST_PATHS} files")));
     }
-    if let Some(part) = request.parts.iter().find(|part| !PARTS.contains(&part.as_str())) {
-        return Err(Error::invalid(format!("unknown part of an outline: `{part}`")));
-    }
+    parse_options(&request.parts, ["references", "imports"])?;
     let limit = (limit as usize).min(MOST_ENTRIES / paths.len().max(1));
     let parsed = tree.map_texts(paths, deadline, |path, text| {
         syntax::outline(path, text, request, limit, deadline)

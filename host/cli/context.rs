@@ -14,7 +14,7 @@ use super::interrupt::Interrupt;
 use super::model::ModelOptions;
 use super::terminal::{self, Streaming, Timeline};
 use crate::facade::DEFAULT_PLANNER;
-use crate::{Host, InvestigationSession, Observer, Options, Request};
+use crate::{Error, Host, InvestigationSession, Observer, Options, Request};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Global options")]
@@ -118,6 +118,7 @@ impl Context {
     }
 
     /// Runs an investigation with the timeline showing and Ctrl-C cancelling it, and stores it.
+    /// What comes back is for printing, so it has its `steps` only with `--verbose`.
     pub(super) fn investigate(
         &self,
         host: &Host,
@@ -138,6 +139,9 @@ impl Context {
             .watch_for_ctrl_c(true)?
             .during(|cancel| host.investigate(request.cancel(cancel)))?;
         self.save(&mut session);
+        if !self.options.verbose {
+            session.steps = Vec::new();
+        }
         Ok(session)
     }
 
@@ -150,8 +154,12 @@ impl Context {
         Ok(self.interrupt.get_or_init(|| interrupt))
     }
 
-    pub(super) fn data_folder(&self) -> Option<PathBuf> {
-        Some(self.folders.as_ref()?.data_dir().join("sleuth"))
+    pub(super) fn data_folder(&self) -> Result<PathBuf, Error> {
+        let folders = self.folders.as_ref().ok_or_else(|| {
+            Error::new("there is no home folder to keep sessions and plugins in")
+                .with_hint("set HOME")
+        })?;
+        Ok(folders.data_dir().join("sleuth"))
     }
 
     /// Where the prompt keeps its history, unless nothing is to be saved.
@@ -161,17 +169,23 @@ impl Context {
         crate::disk::private_folder(&folder).ok().map(|()| folder.join("history"))
     }
 
+    /// `--json` is a format too, so a command's `--format` must be left as it is.
+    pub(super) fn check_format(&self, is_default: bool) -> Result<(), Error> {
+        if self.options.json && !is_default {
+            return Err(Error::new("--json and --format ask for different output")
+                .with_hint("give only one of them"));
+        }
+        Ok(())
+    }
+
     /// Prints a session as the options ask, and gives the exit status that it stands for.
     pub(super) fn print(&self, host: &Host, session: &InvestigationSession) -> Exit {
-        match (self.options.json, self.options.verbose) {
-            (true, true) => terminal::print_json(session),
-            (true, false) => {
-                terminal::print_json(&InvestigationSession { steps: Vec::new(), ..session.clone() })
-            }
-            (false, _) if self.has_streamed.load(Ordering::Relaxed) => {
-                terminal::end_stream(session)
-            }
-            (false, _) => terminal::print_answer(session, &host.location.here),
+        if self.options.json {
+            terminal::print_json(session);
+        } else if self.has_streamed.load(Ordering::Relaxed) {
+            terminal::end_stream(session);
+        } else {
+            terminal::print_answer(session, &host.location.here);
         }
         session.outcome.into()
     }

@@ -1,15 +1,18 @@
 //! The command line. Only this module and those below it print, or read the user's settings.
 
 mod commands;
+mod compiler;
 mod config;
 mod context;
 mod interrupt;
+mod markdown;
 mod mcp;
 mod model;
 mod plugins;
 mod prompt;
 #[cfg(test)]
 mod reference;
+mod sections;
 mod sessions;
 mod terminal;
 
@@ -22,6 +25,10 @@ use serde_json::json;
 use self::commands::Command;
 use self::context::{Context, GlobalOptions};
 use crate::{Error, Outcome};
+
+/// A question that opens with one of these needs no quotes.
+const NEVER_COMMANDS: &[&str] =
+    &["are", "does", "how", "is", "what", "when", "where", "which", "who", "why"];
 
 /// Answers questions about a code repository, with cited evidence.
 #[derive(Parser)]
@@ -63,7 +70,9 @@ impl From<Outcome> for Exit {
     }
 }
 
-/// Runs the `sleuth` program with these arguments, the first of which is its own name.
+/// The `sleuth` program, given its arguments. It is public only so that `main` can call it, and is
+/// no part of the library's interface.
+#[doc(hidden)]
 pub fn run_command_line(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     let arguments: Vec<_> = arguments.into_iter().collect();
     let wants_json = arguments.iter().any(|argument| argument == "--json");
@@ -97,16 +106,22 @@ fn run(line: CommandLine) -> anyhow::Result<Exit> {
     let context = Context::new(line.options)?;
     match (line.command, line.words.as_slice()) {
         (Some(command), []) => command.run(&context),
-        (Some(_), [word, ..]) => Err(unknown_command(word).into()),
-        (None, [word]) if word.split_whitespace().count() == 1 => Err(unknown_command(word).into()),
+        (Some(_), words) => Err(unknown_command(words).into()),
         (None, []) => prompt::run(context),
-        (None, words) => commands::ask::answer(&context, words.join(" ")),
+        (None, words) if is_question(words) => commands::ask::answer(&context, words.join(" ")),
+        (None, words) => Err(unknown_command(words).into()),
     }
 }
 
-/// A single word is kept for commands, so that new ones can be added.
-fn unknown_command(word: &str) -> Error {
-    Error::new(format!("`{word}` is not a command")).with_hint(format!(
-        "to ask about it, use `sleuth ask {word}`; `sleuth --help` lists the commands"
+/// A first word that stands alone is kept for commands, so that new ones can be added.
+fn is_question(words: &[String]) -> bool {
+    let opens_question = |word: &str| NEVER_COMMANDS.contains(&word.to_lowercase().as_str());
+    words[0].split_whitespace().count() != 1 || (words.len() > 1 && opens_question(&words[0]))
+}
+
+fn unknown_command(words: &[String]) -> Error {
+    Error::new(format!("`{}` is not a command", words[0])).with_hint(format!(
+        "to ask about it, use `sleuth ask {}`; `sleuth --help` lists the commands",
+        words.join(" ")
     ))
 }

@@ -5,10 +5,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use etcetera::BaseStrategy;
-
-use super::Context;
-use super::commands::plugin::compile;
+use super::{Context, compiler};
 use crate::sandbox::{Grant, Installed, Manifest, NEEDS_NO_GRANT, Plugin, Source};
 use crate::{Error, Host};
 
@@ -16,7 +13,7 @@ const LARGEST_COMPONENT_MIB: u64 = 256;
 
 impl Context {
     pub(super) fn add_plugins(&self, host: &mut Host) -> Result<(), Error> {
-        host.runtime.compiler = Some(compile::in_a_child_process(self.config.compile));
+        host.runtime.compiler = Some(compiler::in_a_child_process(self.config.compile));
         host.default_planner = self.planner().to_owned();
         if let Ok(installed) = self.installed() {
             installed.add_to(&mut host.catalog);
@@ -62,10 +59,7 @@ impl Context {
     }
 
     pub(super) fn installed(&self) -> Result<Installed, Error> {
-        let folders = self.folders.as_ref().ok_or_else(|| {
-            Error::new("there is no home folder to keep plugins in").with_hint("set HOME")
-        })?;
-        Ok(Installed { folder: folders.data_dir().join("sleuth/plugins") })
+        Ok(Installed { folder: self.data_folder()?.join("plugins") })
     }
 
     /// What `--allow` grants.

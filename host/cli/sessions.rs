@@ -15,10 +15,7 @@ pub(super) struct Opened {
 
 impl Context {
     pub(super) fn store(&self) -> Result<Store, Error> {
-        let folder = self
-            .data_folder()
-            .ok_or_else(|| Error::new("there is no home folder to keep sessions in"))?;
-        Ok(Store::new(folder.join("sessions")))
+        Ok(Store::new(self.data_folder()?.join("sessions")))
     }
 
     /// A failure costs a warning, never the answer.

@@ -23,11 +23,7 @@ pub(super) fn lay_out(results: &[Citation], show: usize) -> String {
 }
 
 fn entry(result: &Citation) -> String {
-    let place = result.path.is_some().then(|| result.place());
-    let labels = [place, result.symbol.clone(), result.note.clone()];
-    // A line break in a file's name must not pass for the start of another result.
-    let heading = labels.into_iter().flatten().collect::<Vec<_>>().join("  ").replace('\n', "\\n");
-    let lines = excerpt(result);
+    let (heading, lines) = (result.heading(), excerpt(result));
     match lines.first_key_value() {
         None => heading,
         Some((_, line))

@@ -55,8 +55,6 @@ fn prompt(question: &str, results: &[Citation]) -> Prompt {
 
 /// Every quoted line starts with its number, so none can pass for the question or a heading.
 fn evidence(result: &Citation) -> String {
-    let labels = [Some(result.place()), result.symbol.clone(), result.note.clone()];
-    let heading = labels.into_iter().flatten().collect::<Vec<_>>().join(" ").replace('\n', " ");
     let snippet = result.snippet.iter().flat_map(|snippet| snippet.lines());
     let mut lines: std::collections::BTreeMap<_, _> =
         (result.start_line.unwrap_or(1)..).zip(snippet).collect();
@@ -64,7 +62,7 @@ fn evidence(result: &Citation) -> String {
         lines.entry(highlight.line).or_insert(&highlight.text);
     }
     let lines: String = lines.iter().map(|(number, line)| format!("\n{number} │ {line}")).collect();
-    format!("Evidence: {heading}{lines}")
+    format!("Evidence: {}{lines}", result.heading())
 }
 
 struct Stream<'a> {

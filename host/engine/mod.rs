@@ -144,9 +144,12 @@ impl Investigation<'_> {
             descriptor["built_in"] = json!(tool.is_built_in());
             descriptor
         };
+        // Planners take the first tool of a role, so one that the user added replaces a built-in.
+        let mut tools: Vec<_> = self.catalog.of_kind(PluginKind::Tool).collect();
+        tools.sort_by_key(|tool| tool.is_built_in());
         Input::Start {
             question: self.session.goal.clone(),
-            tools: self.catalog.of_kind(PluginKind::Tool).map(describe).collect(),
+            tools: tools.into_iter().map(describe).collect(),
             today: jiff::ZonedDateTime::now().date().to_string(),
             earlier,
             has_model: self.model.is_some(),

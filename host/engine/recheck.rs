@@ -1,5 +1,7 @@
 //! What has become of a session's evidence in today's tree.
 
+use std::fmt;
+
 use serde::Serialize;
 
 use crate::capability::files::Tree;
@@ -25,10 +27,28 @@ pub(crate) enum Fate {
 #[derive(Debug, Serialize)]
 pub(crate) struct Rechecked {
     pub(crate) fate: Fate,
-    /// As `path:line`, or `path`.
-    pub(crate) was: String,
-    pub(crate) now: Option<String>,
+    pub(crate) was: Place,
+    pub(crate) now: Option<Place>,
     pub(crate) symbol: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub(crate) struct Place {
+    path: String,
+    start_line: Option<u32>,
+}
+
+impl Place {
+    fn at(path: &str, line: u32) -> Self {
+        Self { path: path.to_owned(), start_line: Some(line) }
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.path)?;
+        self.start_line.map_or(Ok(()), |line| write!(formatter, ":{line}"))
+    }
 }
 
 /// Only the text counts. The session may come from anyone, so its paths are resolved afresh and
@@ -36,14 +56,15 @@ pub(crate) struct Rechecked {
 pub(crate) fn recheck(tree: &Tree, session: &InvestigationSession) -> Vec<Rechecked> {
     let deadline = Deadline::after(Limits::default().time, Cancel::default());
     let recheck = |result: &Citation| {
-        let path = result.path.as_deref()?;
-        let (fate, now) = fate(tree, path, result, &deadline);
-        Some(Rechecked { fate, was: result.place(), now, symbol: result.symbol.clone() })
+        let was = Place { path: result.path.clone()?, start_line: result.start_line };
+        let (fate, now) = fate(tree, &was, result, &deadline);
+        Some(Rechecked { fate, was, now, symbol: result.symbol.clone() })
     };
     session.results.iter().filter_map(recheck).take(MOST_RECHECKED).collect()
 }
 
-fn fate(tree: &Tree, path: &str, result: &Citation, deadline: &Deadline) -> (Fate, Option<String>) {
+fn fate(tree: &Tree, was: &Place, result: &Citation, deadline: &Deadline) -> (Fate, Option<Place>) {
+    let path = was.path.as_str();
     let quoted: Vec<_> = result
         .snippet
         .iter()
@@ -52,7 +73,7 @@ fn fate(tree: &Tree, path: &str, result: &Citation, deadline: &Deadline) -> (Fat
         .collect();
     let Some(line) = result.start_line.filter(|_| !quoted.is_empty()) else {
         return if tree.locate(path).is_ok() {
-            (Fate::Holds, Some(result.place()))
+            (Fate::Holds, Some(was.clone()))
         } else {
             (Fate::Gone, None)
         };
@@ -70,13 +91,10 @@ fn fate(tree: &Tree, path: &str, result: &Citation, deadline: &Deadline) -> (Fat
         starts.map(|(start, _)| start).min_by_key(|&start: &u32| start.abs_diff(line))
     };
     if let Some(now) = find(path, &quoted) {
-        return (
-            if now == line { Fate::Holds } else { Fate::Moved },
-            Some(format!("{path}:{now}")),
-        );
+        return (if now == line { Fate::Holds } else { Fate::Moved }, Some(Place::at(path, now)));
     }
     if let Some(now) = find(path, &quoted[..1]).filter(|_| !quoted[0].is_empty()) {
-        return (Fate::Changed, Some(format!("{path}:{now}")));
+        return (Fate::Changed, Some(Place::at(path, now)));
     }
     let longest = quoted.iter().max_by_key(|line| line.len()).copied().unwrap_or_default();
     let pattern = Pattern { text: longest.to_owned(), options: vec!["literal".to_owned()] };
@@ -84,6 +102,6 @@ fn fate(tree: &Tree, path: &str, result: &Citation, deadline: &Deadline) -> (Fat
     let hits = search::grep(tree, &pattern, &everywhere, 1, MOST_FILES_TRIED, deadline)
         .map_or(Vec::new(), |found| found.hits);
     let elsewhere =
-        hits.iter().find_map(|hit| Some(format!("{}:{}", hit.path, find(&hit.path, &quoted)?)));
+        hits.iter().find_map(|hit| Some(Place::at(&hit.path, find(&hit.path, &quoted)?)));
     (if elsewhere.is_some() { Fate::Moved } else { Fate::Gone }, elsewhere)
 }

@@ -91,10 +91,6 @@ fn show(session: &InvestigationSession, index: usize, observer: &dyn Observer) {
             title,
             arguments: &call.arguments_in_a_line(),
         });
-        observer.event(Event::ToolFinished {
-            summary: &report.summary,
-            failed: report.error.is_some(),
-            report: &json!(report),
-        });
+        observer.event(Event::finished(report));
     }
 }

@@ -40,13 +40,8 @@ impl Investigation<'_> {
             Report::failed(&call.tool, error)
         });
         report.summary.truncate(report.summary.floor_char_boundary(LONGEST_SUMMARY));
+        self.access.observer.event(Event::finished(&report));
 
-        let failed = report.error.is_some();
-        self.access.observer.event(Event::ToolFinished {
-            summary: &report.summary,
-            failed,
-            report: &json!(report),
-        });
         self.session
             .warnings
             .extend(report.warnings.iter().map(|warning| format!("{}: {warning}", call.tool)));
@@ -85,6 +80,10 @@ impl Investigation<'_> {
                 planner.name()
             )));
         }
+        // A planner may offer any tool of a role more than that tool takes. A person has erred.
+        if planner.is_none() {
+            tool.manifest.descriptor.check_arguments(&call.arguments)?;
+        }
         let mut instance =
             self.runtime.instantiate(tool, Some(self.access.clone()), &self.cancel)?;
         let output = instance.call(&json!(call.arguments).to_string())?;
@@ -100,11 +99,6 @@ impl Investigation<'_> {
         })?;
         report.tool = call.tool.clone();
         report.error = None;
-        let is_known =
-            |key: &&String| tool.manifest.descriptor.arguments().any(|(name, _)| name == *key);
-        let unknown = call.arguments.keys().filter(|key| !is_known(key));
-        report.warnings.extend(unknown.map(|key| format!("it has no argument `{key}`")));
-
         let cited = report.results.len();
         report.results = self.checker.check_report(report.results, tool, &mut report.warnings);
         if let more @ 1.. = report.warnings.len().saturating_sub(MOST_WARNINGS) {

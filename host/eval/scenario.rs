@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 use crate::{Error, Outcome, disk};
 
@@ -24,6 +25,9 @@ pub(crate) struct Scenario {
     pub(crate) relevant: Option<Vec<String>>,
     #[serde(default)]
     pub(crate) expect: Expectations,
+    /// A data set's own keys, which are let be.
+    #[serde(flatten)]
+    others: BTreeMap<String, IgnoredAny>,
     /// From the corpora file.
     #[serde(skip)]
     root: PathBuf,
@@ -45,6 +49,14 @@ pub(crate) struct Expectations {
 }
 
 impl Scenario {
+    fn misspelt_key(&self) -> Option<(&str, &str)> {
+        self.others.keys().find_map(|written| {
+            let is_near = |key: &&str| strsim::osa_distance(&written.to_lowercase(), key) <= 2;
+            let meant = ["corpus", "planner", "relevant", "expect"].into_iter().find(is_near)?;
+            Some((written.as_str(), meant))
+        })
+    }
+
     pub(crate) fn folder(&self, corpora: &Path) -> PathBuf {
         corpora.join(&self.corpus).join(&self.root)
     }
@@ -75,6 +87,13 @@ pub(crate) fn read_scenarios(file: &Path) -> Result<Vec<Scenario>, Error> {
                 r#"each line is a JSON object such as {"question": "…", "relevant": ["src/a.rs"]}"#,
             )
         })?;
+        if let Some((written, meant)) = scenario.misspelt_key() {
+            let file = file.display();
+            return Err(Error::new(format!(
+                "{file}, line {number}: `{written}` would check nothing"
+            ))
+            .with_hint(format!("the key is `{meant}`")));
+        }
         if scenario.id.is_empty() {
             scenario.id = format!("line {number}");
         }

@@ -13,6 +13,7 @@ const CONFIDENCE_BINS: usize = 5;
 pub(crate) struct Trial {
     pub(crate) id: String,
     pub(crate) question: String,
+    planner: String,
     pub(crate) outcome: Outcome,
     pub(crate) confidence: f64,
     duration_ms: u64,
@@ -44,6 +45,7 @@ impl Trial {
         Self {
             id: scenario.id.clone(),
             question: scenario.question.clone(),
+            planner: session.planner.clone(),
             outcome: session.outcome,
             confidence: session.confidence,
             duration_ms: session.duration_ms,
@@ -108,7 +110,8 @@ fn failures(scenario: &Scenario, session: &InvestigationSession) -> Vec<String> 
 /// A planner's figures. Each is `None` if no scenario bears on it.
 #[derive(Debug, Serialize)]
 pub(crate) struct Summary {
-    pub(crate) planner: String,
+    /// `None` where each scenario has its own planner, or the default.
+    pub(crate) planner: Option<String>,
     pub(crate) ndcg_at_10: Option<f64>,
     pub(crate) accuracy_at_1: Option<f64>,
     pub(crate) accuracy_at_5: Option<f64>,
@@ -127,7 +130,11 @@ pub(crate) struct Summary {
 }
 
 impl Summary {
-    pub(crate) fn new(planner: String, trials: Vec<Trial>) -> Self {
+    pub(crate) fn label(&self) -> &str {
+        self.planner.as_deref().unwrap_or("default")
+    }
+
+    pub(crate) fn new(planner: Option<String>, trials: Vec<Trial>) -> Self {
         let (answerable, rest): (Vec<_>, Vec<_>) =
             trials.iter().partition(|trial| trial.ndcg.is_some());
         let absent: Vec<_> = rest.into_iter().filter(|trial| trial.relevant.is_some()).collect();

@@ -26,7 +26,6 @@ pub(crate) struct Record {
     version: u64,
     /// Given to the content whose digest the manifest has, and to no other.
     pub(crate) grants: BTreeSet<String>,
-    pub(crate) replaces_built_in: bool,
     pub(crate) manifest: Manifest,
 }
 
@@ -41,7 +40,9 @@ impl Installed {
             let added = self.record(kind, &name).and_then(|record| {
                 let file = self.component_file(&record.manifest.digest);
                 let plugin = Plugin::new(record.manifest, Source::Installed(file), record.grants);
-                catalog.add(plugin, record.replaces_built_in)
+                // The user agreed to the name at installation. A built-in that a later version
+                // gives the same name must not push their plugin out.
+                catalog.add(plugin, true)
             });
             if let Err(error) = added {
                 catalog.warnings.push(format!(
@@ -81,18 +82,12 @@ impl Installed {
     }
 
     /// Installs a component with all that it asks for, in place of any of its kind and name.
-    pub(crate) fn install(
-        &self,
-        manifest: &Manifest,
-        component: &[u8],
-        replaces_built_in: bool,
-    ) -> io::Result<()> {
+    pub(crate) fn install(&self, manifest: &Manifest, component: &[u8]) -> io::Result<()> {
         let (kind, name) = (manifest.kind, &manifest.descriptor.name);
         let earlier = self.record(kind, name).map(|record| record.manifest.digest);
         let record = Record {
             version: FORMAT_VERSION,
             grants: manifest.capabilities.clone(),
-            replaces_built_in,
             manifest: manifest.clone(),
         };
         disk::private_folder(&self.folder)?;

@@ -74,6 +74,11 @@ impl Descriptor {
         Ok(descriptor)
     }
 
+    pub(crate) fn roles(&self) -> Vec<&str> {
+        let roles = self.rest.get("roles").and_then(Value::as_array).into_iter().flatten();
+        roles.filter_map(Value::as_str).collect()
+    }
+
     /// The wordings of all its phrases.
     pub(crate) fn wordings(&self) -> Vec<&str> {
         let phrases = self.rest.get("phrases").and_then(Value::as_array).into_iter().flatten();
@@ -89,23 +94,6 @@ impl Descriptor {
             && name
                 .bytes()
                 .all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-')
-    }
-
-    /// The schema of each argument, by its name.
-    pub(crate) fn arguments(&self) -> impl Iterator<Item = (&String, &Value)> {
-        self.parameters.get("properties").and_then(Value::as_object).into_iter().flatten()
-    }
-
-    /// The arguments in a line, as `pattern, limit?`.
-    pub(crate) fn usage(&self) -> String {
-        let required = self.parameters.get("required").and_then(Value::as_array);
-        let mark = |name: &String| {
-            if required.is_some_and(|all| all.iter().any(|one| one == name)) { "" } else { "?" }
-        };
-        self.arguments()
-            .map(|(name, _)| format!("{name}{}", mark(name)))
-            .collect::<Vec<_>>()
-            .join(", ")
     }
 }
 

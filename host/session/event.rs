@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::InvestigationSession;
+use super::{InvestigationSession, Report};
 
 /// Something that has just happened. Its text comes from plugins and files, so it is untrusted.
 #[derive(Debug, Clone, Copy)]
@@ -43,12 +43,14 @@ pub enum Event<'a> {
     /// A tool has ended.
     #[non_exhaustive]
     ToolFinished {
+        /// The tool's name.
+        tool: &'a str,
         /// What came back, with counts.
         summary: &'a str,
         /// The tool failed; `summary` says how.
         failed: bool,
         /// The whole report.
-        report: &'a Value,
+        report: ToolReport<'a>,
     },
     /// The planner has concluded, and its results are being checked.
     #[non_exhaustive]
@@ -76,6 +78,28 @@ pub enum Event<'a> {
         /// The next words. The first event has the heading.
         text: &'a str,
     },
+}
+
+/// All that a tool returned, with its citations checked.
+#[derive(Debug, Clone, Copy)]
+pub struct ToolReport<'a>(pub(crate) &'a Report);
+
+impl ToolReport<'_> {
+    /// As a planner is given it.
+    pub fn to_json(self) -> Value {
+        serde_json::json!(self.0)
+    }
+}
+
+impl<'a> Event<'a> {
+    pub(crate) fn finished(report: &'a Report) -> Self {
+        Self::ToolFinished {
+            tool: &report.tool,
+            summary: &report.summary,
+            failed: report.error.is_some(),
+            report: ToolReport(report),
+        }
+    }
 }
 
 /// What one tool contributed to an investigation.

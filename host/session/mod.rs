@@ -3,6 +3,7 @@
 //! Nothing here knows of wasm or of the terminal. Every shape is also JSON, whose readers ignore
 //! keys that they do not know, so fields can be added but never changed.
 
+mod arguments;
 mod descriptor;
 mod event;
 mod model;
@@ -12,7 +13,7 @@ mod store;
 use std::collections::BTreeMap;
 
 pub(crate) use descriptor::{Descriptor, PluginKind};
-pub use event::{Event, Observer, ToolTotal};
+pub use event::{Event, Observer, ToolReport, ToolTotal};
 pub use model::{Explanation, ModelUse};
 pub(crate) use model::{Message, ModelCall, ModelReply, Prompt, Role};
 pub(crate) use protocol::{Call, Conclusion, Earlier, Input, Report, Status, Step};
@@ -83,7 +84,7 @@ pub struct InvestigationSession {
     pub symbols_found: Vec<SymbolFound>,
     /// What was skipped, cut short or dropped.
     pub warnings: Vec<String>,
-    /// The SHA-256 digest of each plugin that ran, by its name.
+    /// The SHA-256 digest of each plugin that ran, by `tool/NAME` or `planner/NAME`.
     pub plugin_digests: BTreeMap<String, String>,
     /// The SHA-256 digest of the text of each file among the results, by its path.
     pub file_digests: BTreeMap<String, String>,
@@ -159,6 +160,14 @@ impl Citation {
     pub fn place(&self) -> String {
         let path = self.path.as_deref().unwrap_or_default();
         self.start_line.map_or_else(|| path.to_owned(), |line| format!("{path}:{line}"))
+    }
+
+    /// Its place, symbol and note. A line break in a file's name must not pass for the start of
+    /// another result, so it is spelt out.
+    pub(crate) fn heading(&self) -> String {
+        let labels =
+            [self.path.is_some().then(|| self.place()), self.symbol.clone(), self.note.clone()];
+        labels.into_iter().flatten().collect::<Vec<_>>().join("  ").replace('\n', "\\n")
     }
 }
 

@@ -5,6 +5,9 @@ use serde_json::{Map, Value};
 
 use super::{Citation, InvestigationSession, ModelReply, Outcome, Prompt};
 use crate::Error;
+use crate::words::first_words;
+
+const LONGEST_CALL: usize = 160;
 
 /// What a planner is given.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -96,10 +99,7 @@ impl Call {
 }
 
 fn one_line(parts: impl Iterator<Item = String>) -> String {
-    let line = parts.collect::<Vec<_>>().join(" ").split_whitespace().collect::<Vec<_>>().join(" ");
-    line.char_indices()
-        .nth(160)
-        .map_or_else(|| line.clone(), |(end, _)| format!("{}…", &line[..end]))
+    first_words(&parts.collect::<Vec<_>>().join(" "), LONGEST_CALL)
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]

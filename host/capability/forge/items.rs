@@ -3,8 +3,8 @@
 use serde::Deserialize;
 
 use super::runs::RawCheck;
-use super::{Forge, LONGEST_LIST, one_of, truncate};
-use crate::capability::git::parse_options;
+use super::{Forge, LONGEST_LIST, truncate};
+use crate::capability::options::{one_of, parse_options};
 use crate::capability::{Deadline, Result};
 use crate::wit::forge::{FoundItems, Item, ItemDetails};
 

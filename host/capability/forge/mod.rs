@@ -17,7 +17,7 @@ use serde::de::DeserializeOwned;
 
 use self::program::Gh;
 use super::git::Git;
-use super::{Deadline, Error, Result, text};
+use super::{Deadline, Error, Result};
 
 /// However high a plugin's limit, no more entries than this are asked for: one page, less the one
 /// that shows whether there are more.
@@ -58,18 +58,6 @@ impl Forge {
         serde_json::from_slice(&output)
             .map_err(|error| Error::failed(format!("`gh` printed something unexpected: {error}")))
     }
-}
-
-/// The constant that equals `word`.
-fn one_of(word: &str, known: &[&'static str]) -> Result<&'static str> {
-    let found = known.iter().find(|known| **known == word).copied();
-    found.ok_or_else(|| {
-        Error::invalid(format!(
-            "`{}` is not one of: {}",
-            text::clip_line(word, 0),
-            known.join(", ")
-        ))
-    })
 }
 
 /// Cuts `list` to `limit` entries, and says whether it was longer.

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::{Forge, LONGEST_LIST, truncate};
-use crate::capability::git::parse_options;
+use crate::capability::options::parse_options;
 use crate::capability::{Deadline, Result, text};
 use crate::wit::forge::{Check, FoundRuns, LogLines, Run, RunDetails};
 

@@ -9,7 +9,8 @@ use gix::date::Time;
 use super::reader::Reader;
 use super::records::moment;
 use super::walk::{Visit, Walk};
-use super::{Git, Progress, capped, count, parse_options};
+use super::{Git, Progress, capped, count};
+use crate::capability::options::parse_options;
 use crate::capability::{Deadline, Result};
 use crate::wit::git::{Churn, Contributor, Person, Selection, Totals};
 

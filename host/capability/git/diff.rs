@@ -8,7 +8,8 @@ use gix::diff::blob::{Algorithm, InternedInput, UnifiedDiff, diff_with_slider_he
 use super::content::Withheld;
 use super::delta::{Delta, Version};
 use super::reader::Reader;
-use super::{Git, capped, count, failed, parse_options};
+use super::{Git, capped, count, failed};
+use crate::capability::options::parse_options;
 use crate::capability::{Deadline, Error, Result, text};
 use crate::wit::git::{Change, Changes, Comparison, Hunk, Shown};
 

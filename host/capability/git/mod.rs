@@ -135,19 +135,6 @@ fn failed<E: std::error::Error>(doing: &str) -> impl Fn(E) -> Error {
     }
 }
 
-/// Which of the `known` options were given, in the order of `known`.
-pub(super) fn parse_options<const N: usize>(
-    given: &[String],
-    known: [&str; N],
-) -> Result<[bool; N]> {
-    match given.iter().find(|option| !known.contains(&option.as_str())) {
-        Some(unknown) => {
-            Err(Error::invalid(format!("`{unknown}` is not one of: {}", known.join(", "))))
-        }
-        None => Ok(known.map(|name| given.iter().any(|option| option == name))),
-    }
-}
-
 fn capped(limit: u32) -> usize {
     limit.min(LONGEST_LIST) as usize
 }

@@ -6,7 +6,8 @@ use gix::hashtable::{HashMap, HashSet};
 
 use super::reader::Reader;
 use super::records::moment;
-use super::{Git, Progress, capped, count, failed, parse_options};
+use super::{Git, Progress, capped, count, failed};
+use crate::capability::options::parse_options;
 use crate::capability::{Deadline, Result};
 use crate::wit::git::{FoundReferences, Reference};
 

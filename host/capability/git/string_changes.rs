@@ -8,7 +8,8 @@ use super::content::Withheld;
 use super::delta::{Delta, Version};
 use super::reader::{Reader, missing};
 use super::walk::{Visit, Walk};
-use super::{Git, Progress, capped, count, parse_options};
+use super::{Git, Progress, capped, count};
+use crate::capability::options::parse_options;
 use crate::capability::{Deadline, Error, Result, text};
 use crate::wit::git::{FoundStringChanges, Occurrences, Selection, Stop, StringChange};
 

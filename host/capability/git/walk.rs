@@ -10,10 +10,10 @@ use gix::ObjectId;
 use gix::bstr::BString;
 use gix::hashtable::HashSet;
 
-use super::parse_options;
 use super::reader::{Node, Reader};
 use super::records::parse_time;
 use super::trail::Trail;
+use crate::capability::options::parse_options;
 use crate::capability::{Error, Result};
 use crate::wit::git::{Selection, Stop};
 

@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::Model;
 use crate::Error;
+use crate::words::first_words;
 
 const LONGEST_CAUSE: usize = 300;
 /// How OpenAI, llama.cpp, Anthropic and others word a prompt that does not fit.
@@ -134,8 +135,7 @@ pub(super) fn root_cause(error: &dyn std::error::Error) -> String {
 
 /// The key goes first, or the cut could leave half of it.
 fn one_line(text: &str, model: &Model) -> String {
-    let line = model.without_key(text).split_whitespace().collect::<Vec<_>>().join(" ");
-    line.chars().take(LONGEST_CAUSE).collect()
+    first_words(&model.without_key(text), LONGEST_CAUSE)
 }
 
 #[cfg(test)]

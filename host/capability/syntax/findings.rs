@@ -60,6 +60,13 @@ pub(super) struct Findings<'a> {
 }
 
 impl<'a> Findings<'a> {
+    /// Whether a word of the file's path is `test` or `tests`, which `latest` is not.
+    pub(super) fn is_file_of_tests(&self) -> bool {
+        self.path
+            .split(['/', '_', '-', '.'])
+            .any(|word| matches!(word, "test" | "tests" | "testing"))
+    }
+
     pub(super) fn new(path: &'a str, request: &'a Request, limit: usize) -> Self {
         let wants = |part: &str| request.parts.iter().any(|wanted| wanted == part);
         Self {

@@ -8,6 +8,7 @@ use serde_json::json;
 use crate::cli::terminal::{self, BAD, BOLD, DIM, Text};
 use crate::cli::{Context, Exit};
 use crate::eval::{Scenario, Summary, Trial, read_scenarios};
+use crate::words::first_words;
 use crate::{Host, Request};
 
 /// Score planners on a file of scenarios
@@ -60,7 +61,7 @@ pub(super) fn evaluate(
             anyhow::Ok(Trial::new(scenario, &session))
         };
         let trials = scenarios.iter().map(&mut trial).collect::<anyhow::Result<_>>()?;
-        summaries.push(Summary::new(planner.unwrap_or("default").to_owned(), trials));
+        summaries.push(Summary::new(planner.map(str::to_owned), trials));
     }
     drop(bar);
 
@@ -95,7 +96,7 @@ fn table(summaries: &[Summary]) -> Text {
     ];
     let mut text = Text::default();
     let names: String =
-        summaries.iter().map(|summary| format!("{:>12}", summary.planner)).collect();
+        summaries.iter().map(|summary| format!("{:>12}", summary.label())).collect();
     text.styled(BOLD, format!("{:26}{names}", "")).end_line();
     for (label, decimals, figure) in rows {
         let cells: String = summaries
@@ -111,18 +112,14 @@ fn table(summaries: &[Summary]) -> Text {
 }
 
 fn add_misses(text: &mut Text, summary: &Summary, shown: usize) {
-    let heading = |trial: &Trial| {
-        let question: String =
-            trial.question.lines().next().unwrap_or_default().chars().take(90).collect();
-        format!("{}: {question}", trial.id)
-    };
+    let heading = |trial: &Trial| format!("{}: {}", trial.id, first_words(&trial.question, 90));
     let mut misses: Vec<_> =
         summary.trials.iter().filter(|trial| trial.shortfall() > 0.0).collect();
     misses.sort_by(|a, b| {
         b.shortfall().total_cmp(&a.shortfall()).then(b.confidence.total_cmp(&a.confidence))
     });
     if shown > 0 && !misses.is_empty() {
-        text.end_line().styled(BOLD, format!("Worst misses of {}", summary.planner)).end_line();
+        text.end_line().styled(BOLD, format!("Worst misses of {}", summary.label())).end_line();
     }
     for trial in misses.into_iter().take(shown) {
         let wanted = trial
@@ -142,7 +139,7 @@ fn add_misses(text: &mut Text, summary: &Summary, shown: usize) {
     for trial in summary.trials.iter().filter(|trial| !trial.failures.is_empty()) {
         text.end_line()
             .styled(BAD, "✗ ")
-            .plain(format!("{} ({})", heading(trial), summary.planner))
+            .plain(format!("{} ({})", heading(trial), summary.label()))
             .end_line();
         for failure in &trial.failures {
             text.plain("    ").lines(failure);

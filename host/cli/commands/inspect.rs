@@ -1,7 +1,7 @@
 //! `sleuth inspect`
 
 use crate::cli::terminal::{self, Text};
-use crate::cli::{Context, Exit};
+use crate::cli::{Context, Exit, markdown};
 
 /// Show why a stored session answered as it did
 #[derive(clap::Args)]
@@ -11,11 +11,12 @@ pub(in crate::cli) struct Args {
     /// Add the answer, and list more
     #[arg(long)]
     full: bool,
+    /// How to print it
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Format {
     /// A panel for the terminal
     Text,
@@ -24,13 +25,14 @@ enum Format {
 }
 
 pub(super) fn run(context: &Context, args: Args) -> anyhow::Result<Exit> {
+    context.check_format(args.format == Format::Text)?;
     let opened = context.open_session(args.id.as_deref())?;
     opened.warn_if_foreign();
     match args.format {
         _ if context.options.json => terminal::print_json(&opened.session),
         Format::Text => terminal::panel(&opened.session, args.full, opened.is_foreign).print(),
         Format::Markdown => {
-            Text::default().lines(&terminal::markdown(&opened.session, opened.is_foreign)).print()
+            Text::default().lines(&markdown::inspection(&opened.session, opened.is_foreign)).print()
         }
     }
     Ok(Exit::Success)

@@ -8,6 +8,7 @@ use crate::cli::terminal::{self, BAD, BOLD, DIM, GOOD, Text, Timeline, WARNING};
 use crate::cli::{Context, Exit};
 use crate::engine::{self, Divergence, Fate, Rechecked};
 use crate::session::PluginKind;
+use crate::words::first_words;
 use crate::{Error, InvestigationSession, Observer, Request};
 
 const PLACES_COMPARED: usize = 3;
@@ -57,7 +58,7 @@ fn from_the_record(context: &Context, opened: &Opened) -> anyhow::Result<Exit> {
     if context.options.json {
         terminal::print_json(&json!({
             "id": session.id, "planner": session.planner, "planner_changed": has_changed,
-            "verified": !opened.is_foreign, "diverged": divergence.is_some(), "divergence": divergence,
+            "from_store": !opened.is_foreign, "diverged": divergence.is_some(), "divergence": divergence,
         }));
     } else {
         let mut text = Text::default();
@@ -88,7 +89,7 @@ fn add_divergence(text: &mut Text, divergence: &Divergence) {
     text.styled(BAD, "✗ ").lines(&format!("Step {step} differs, at {at}"));
     for (label, step) in [("recorded", recorded), ("replayed", replayed)] {
         let value = step.pointer(at).unwrap_or(&Value::Null).to_string();
-        text.styled(DIM, format!("  {label}  ")).lines(&terminal::first_words(&value, 200));
+        text.styled(DIM, format!("  {label}  ")).lines(&first_words(&value, 200));
     }
 }
 
@@ -108,8 +109,7 @@ fn ask_again(context: &Context, opened: &Opened) -> anyhow::Result<Exit> {
     let now = context.investigate(&host, request)?;
     let evidence = engine::recheck(&Tree::new(host.location.clone()), before);
     if context.options.json {
-        let session = InvestigationSession { steps: Vec::new(), ..now.clone() };
-        terminal::print_json(&json!({ "id": before.id, "evidence": evidence, "session": session }));
+        terminal::print_json(&json!({ "id": before.id, "places": evidence, "session": now }));
         return Ok(now.outcome.into());
     }
     let exit = context.print(&host, &now);

@@ -9,6 +9,7 @@ use serde_json::json;
 use crate::cli::terminal::{self, BAD, DIM, GOOD, Text, WARNING};
 use crate::cli::{Context, Exit};
 use crate::session::read_session;
+use crate::words::first_words;
 use crate::{InvestigationSession, Outcome};
 
 pub(in crate::cli) const LISTED: usize = 20;
@@ -102,8 +103,8 @@ fn add_row(text: &mut Text, session: &InvestigationSession) {
     };
     let repository = Path::new(&session.root).file_name().unwrap_or_default().to_string_lossy();
     text.styled(DIM, &session.id).styled(style, format!(" {mark} "));
-    text.styled(DIM, format!("{:<10} ", terminal::first_words(&repository, 10)))
-        .plain(terminal::first_words(&session.goal, 42))
+    text.styled(DIM, format!("{:<10} ", first_words(&repository, 10)))
+        .plain(first_words(&session.goal, 42))
         .end_line();
 }
 

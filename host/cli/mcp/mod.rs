@@ -97,7 +97,11 @@ impl Server {
     async fn run(self) -> anyhow::Result<()> {
         match self.serve(rmcp::transport::stdio()).await {
             Ok(running) => Ok(running.waiting().await.map(drop)?),
-            Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+            // The client has gone away.
+            Err(
+                ServerInitializeError::ConnectionClosed(_)
+                | ServerInitializeError::TransportError { .. },
+            ) => Ok(()),
             Err(error) => Err(error.into()),
         }
     }

@@ -13,7 +13,8 @@ use crate::session::PluginKind;
 
 pub(super) const INVESTIGATE: &str = "investigate";
 pub(super) const INSPECT: &str = "inspect";
-/// For a plugin that has the name of one of those two. No plugin's own name has a `_`.
+/// For a plugin that has the name of one of those two. No plugin's own name has a `_`, so any tool
+/// that the server gains must have one, and then takes no name from a plugin.
 pub(super) const PLUGIN_PREFIX: &str = "tool_";
 pub(super) const DEFAULT_TOKENS: usize = 1500;
 pub(super) const FEWEST_TOKENS: usize = 200;

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use tokio::sync::mpsc;
 
-use crate::cli::terminal::first_words;
+use crate::words::first_words;
 use crate::{Event, Observer};
 
 /// A client that reads slowly misses messages, and never holds up the work.

@@ -7,7 +7,8 @@ use rmcp::model::{CallToolResult, ContentBlock};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::cli::terminal::{first_words, markdown};
+use crate::cli::markdown::{self, fenced};
+use crate::words::first_words;
 use crate::{Citation, Error, InvestigationSession};
 
 /// Code takes more tokens for its length than prose does.
@@ -16,6 +17,7 @@ const BYTES_PER_TOKEN: usize = 3;
 const FRAME_BYTES: usize = 200;
 const MOST_WARNINGS: usize = 5;
 const LONGEST_LINE: usize = 300;
+const LONGEST_DATUM: usize = 80;
 
 /// How much a result may hold.
 pub(super) struct Room {
@@ -33,7 +35,7 @@ pub(super) fn answer(session: &InvestigationSession, room: &Room) -> CallToolRes
     let mut left = total.saturating_sub(size(&warnings));
 
     // Neither the answer nor the places may crowd the other out.
-    let places = || session.results.iter().map(place);
+    let places = || session.results.iter().map(|result| place(result, total));
     let answer = start_of(&session.answer, left - size(&leading(places(), left / 4)).min(left));
     left = left.saturating_sub(size(&answer));
     let mut citations = leading(places(), if room.adds_code { left.min(total / 3) } else { left });
@@ -79,7 +81,7 @@ pub(super) fn answer(session: &InvestigationSession, room: &Room) -> CallToolRes
 pub(super) fn inspection(mut session: InvestigationSession) -> CallToolResult {
     // The code came with the answer, and would only be paid for twice.
     session.results.clear();
-    let mut text = markdown(&session, false) + "\n**Tools used**\n\n";
+    let mut text = markdown::inspection(&session, false) + "\n**Tools used**\n\n";
     for used in &session.tools_used {
         text += &format!("- {} {}: {}\n", used.tool, used.query, used.result);
     }
@@ -112,8 +114,11 @@ fn success(text: String, structured: Value) -> CallToolResult {
     result
 }
 
-/// A result without its code. What has no place, such as a commit, is told by its data.
-fn place(result: &Citation) -> Value {
+/// A result without its code. What has no place, such as a commit, is told by all its data. Beside
+/// a place, long values would only repeat the answer, and in little room the place comes first.
+fn place(result: &Citation, room: usize) -> Value {
+    let mut data = result.data.clone();
+    data.retain(|_, value| result.path.is_none() || size(value) <= LONGEST_DATUM.min(room / 100));
     let fields = [
         ("kind", json!(result.kind)),
         ("path", json!(result.path)),
@@ -121,7 +126,7 @@ fn place(result: &Citation) -> Value {
         ("end_line", json!(result.end_line)),
         ("symbol", json!(result.symbol)),
         ("note", json!(result.note)),
-        ("data", json!(result.path.is_none().then_some(&result.data))),
+        ("data", json!(Some(data).filter(|data| !data.is_empty()))),
     ];
     fields.into_iter().filter(|(_, value)| !value.is_null()).collect()
 }
@@ -131,13 +136,6 @@ fn heading(result: &Citation) -> String {
     let end = end.map_or(String::new(), |end| format!("-{end}"));
     let symbol = result.symbol.as_deref().unwrap_or_default();
     format!("{}{end}  {symbol}", result.place()).trim_end().replace('\n', "\\n")
-}
-
-/// No line of the code can close a fence that is longer than any run of backticks in it.
-fn fenced(code: &str) -> String {
-    let longest = code.split(|letter| letter != '`').map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat(longest.max(2) + 1);
-    format!("{fence}\n{code}\n{fence}\n")
 }
 
 /// Its length as JSON.

@@ -10,11 +10,8 @@ use std::io::{BufRead, IsTerminal, Read};
 use self::editor::{Editor, Entry};
 use super::terminal::{self, BOLD, DIM, GOOD, Modes, Text};
 use super::{Context, Exit, as_error};
-use crate::facade::LONGEST_QUESTION;
+use crate::facade::{EARLIER_QUESTIONS_KEPT, LONGEST_QUESTION};
 use crate::{Host, InvestigationSession, Outcome, Request, disk};
-
-/// Follow-ups look no further back than this.
-const SESSIONS_KEPT: usize = 5;
 
 struct Conversation {
     context: Context,
@@ -112,7 +109,7 @@ impl Conversation {
         let session = self.context.investigate(&self.host, request)?;
         self.context.print(&self.host, &session);
         let outcome = session.outcome;
-        self.sessions.drain(..self.sessions.len().saturating_sub(SESSIONS_KEPT - 1));
+        self.sessions.drain(..self.sessions.len().saturating_sub(EARLIER_QUESTIONS_KEPT - 1));
         self.sessions.push(session);
         Ok(Turn::Asked(outcome))
     }

@@ -14,7 +14,7 @@ pub(super) use choice::take_spare_key;
 pub(super) use grant::{add_capabilities, can_ask, confirm};
 use modes::LineInput;
 pub(super) use modes::Modes;
-pub(super) use panel::{markdown, panel};
+pub(super) use panel::panel;
 pub(super) use streaming::{Streaming, end_stream};
 pub(super) use text::{BAD, BOLD, DIM, GOOD, PLACE, Text, WARNING, print_json};
 pub(super) use timeline::Timeline;
@@ -32,14 +32,4 @@ pub(super) fn print_error(error: &Error) {
 
 pub(super) fn print_warning(warning: &str) {
     Text::default().styled(WARNING, "warning: ").lines(warning).eprint();
-}
-
-/// The start of a text on one line, at most `length` characters long.
-pub(super) fn first_words(text: &str, length: usize) -> String {
-    let line = text.split_whitespace().take(length).collect::<Vec<_>>().join(" ");
-    if line.chars().count() <= length {
-        line
-    } else {
-        line.chars().take(length - 1).chain(['…']).collect()
-    }
 }

@@ -54,13 +54,13 @@ impl Observer for Timeline {
             Event::Note { text: note } => {
                 text.plain(format!("  · {note}")).end_line();
             }
-            Event::ToolFinished { summary, failed, report } => {
+            Event::ToolFinished { summary, failed, report, .. } => {
                 // The cause of a failure comes once, with the answer.
                 let (style, mark, summary) =
                     if failed { (BAD, "  ✗ ", "failed") } else { (GOOD, "  ✓ ", summary) };
                 text.styled(style, mark).plain(summary).end_line();
                 if self.verbose {
-                    for line in format!("{report:#}").lines() {
+                    for line in format!("{:#}", report.to_json()).lines() {
                         text.styled(DIM, format!("    {line}")).end_line();
                     }
                 }

@@ -16,7 +16,8 @@ use gix::diff::blob::{Algorithm, Diff, InternedInput};
 
 use self::suspect::{Line, Suspect, comparable};
 use super::reader::{Node, Reader};
-use super::{Git, Progress, capped, count, parse_options};
+use super::{Git, Progress, capped, count};
+use crate::capability::options::parse_options;
 use crate::capability::{Deadline, Error, Result, text};
 use crate::wit::git::{Attribution, Attributions, Stop};
 use crate::wit::types::Span;

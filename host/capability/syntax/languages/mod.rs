@@ -12,7 +12,7 @@ mod rust;
 
 use super::rules::Rules;
 
-/// `text` only tells a C++ header from a C one.
+/// `text` only tells a C header from a C++ or an Objective-C one.
 pub(super) fn rules_for(path: &str, text: &str) -> Option<&'static Rules> {
     let name = path.rsplit('/').next()?;
     if matches!(name, "Rakefile" | "Gemfile") {
@@ -25,6 +25,9 @@ pub(super) fn rules_for(path: &str, text: &str) -> Option<&'static Rules> {
         "ts" | "mts" | "cts" => &javascript::TYPESCRIPT,
         "tsx" => &javascript::TSX,
         "go" => &go::GO,
+        "h" if ["\n@interface ", "\n@protocol "].iter().any(|objc| text.contains(objc)) => {
+            return None;
+        }
         "h" if c::looks_like_cpp(text) => &c::CPP,
         "c" | "h" => &c::C,
         "cc" | "cpp" | "cxx" | "c++" | "hh" | "hpp" | "hxx" | "h++" | "ipp" | "tpp" | "inl" => {

@@ -46,7 +46,7 @@ fn function<'a>(at: Place<'a>, found: &mut Findings<'_>) -> Option<Item<'a>> {
             .iter()
             .any(|used| used.without_arguments().rsplit(['.', '@']).next() == Some(name))
     };
-    let is_test = item.name.starts_with("test") && found.path.contains("test");
+    let is_test = item.name.starts_with("test") && found.is_file_of_tests();
     let is_stub = at.field("body").is_some_and(|body| body.text() == "...");
     Some(item.marked("test", is_test).marked("override", has_decorator("override")).marked(
         "declaration",

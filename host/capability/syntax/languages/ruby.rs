@@ -78,7 +78,7 @@ fn define_method(at: Place<'_>, found: &mut Findings<'_>) -> Option<()> {
     let item = Item::named_by_field(if is_top_level { "function" } else { "method" }, *at)?;
     // `private def …` states it for one method; a bare `private` does not reach `def self.…`.
     let stated = at.parent().parent().field("method").and_then(|word| visibility(word.text()));
-    let is_test = item.name.starts_with("test_") && found.path.contains("test");
+    let is_test = item.name.starts_with("test_") && found.is_file_of_tests();
     found.define(
         item.qualified_by(owner.filter(|owner| owner.kind() == "constant").map_or("", Node::text))
             .visible(stated.or(owner.map(|_| Visibility::Exported)))

@@ -17,7 +17,7 @@ pub(in crate::cli) struct Args {
 pub(super) fn run(context: &Context, args: Args) -> anyhow::Result<Exit> {
     let manifest = context.examine(&context.host()?, &args.file, &read_component(&args.file)?)?;
     if context.options.json {
-        terminal::print_json(&manifest);
+        terminal::print_json(&info::as_json(&manifest));
     } else {
         let (kind, name) = (manifest.kind.noun(), &manifest.descriptor.name);
         let mut text = Text::default();

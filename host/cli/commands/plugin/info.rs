@@ -30,12 +30,8 @@ pub(super) fn run(context: &Context, args: Args) -> anyhow::Result<Exit> {
                 .with_hint("`sleuth plugin list` shows them all; `plugin check` takes a file")
         })?,
     };
-    let limits = limits_by_setting(plugin);
     if context.options.json {
-        let mut entry = summary(plugin);
-        entry["descriptor"] = json!(plugin.manifest.descriptor);
-        entry["limits"] = limits.into_iter().collect();
-        terminal::print_json(&entry);
+        terminal::print_json(&loaded_as_json(plugin));
         return Ok(Exit::Success);
     }
     let mut text = Text::default();
@@ -44,23 +40,31 @@ pub(super) fn run(context: &Context, args: Args) -> anyhow::Result<Exit> {
     add_usage(&mut text, &plugin.manifest);
     add_powers(&mut text, &plugin.manifest);
     text.styled(BOLD, "Limits:").end_line();
-    for (setting, value) in limits {
+    for (setting, value) in limits_by_setting(plugin) {
         text.plain(format!("  {setting} = {value}")).end_line();
     }
     text.print();
     Ok(Exit::Success)
 }
 
-pub(super) fn summary(plugin: &Plugin) -> Value {
+/// How every `plugin` command gives a plugin as JSON.
+pub(super) fn as_json(manifest: &Manifest) -> Value {
     json!({
-        "name": plugin.name(),
-        "kind": plugin.manifest.kind,
-        "purpose": plugin.manifest.descriptor.purpose,
-        "built_in": plugin.is_built_in(),
-        "origin": origin(plugin),
-        "capabilities": plugin.manifest.capabilities,
-        "digest": plugin.manifest.digest,
+        "name": manifest.descriptor.name,
+        "kind": manifest.kind,
+        "purpose": manifest.descriptor.purpose,
+        "capabilities": manifest.capabilities,
+        "digest": manifest.digest,
+        "descriptor": manifest.descriptor,
     })
+}
+
+/// The same for one that is loaded, with where it came from and its limits.
+pub(super) fn loaded_as_json(plugin: &Plugin) -> Value {
+    let mut entry = as_json(&plugin.manifest);
+    entry["origin"] = origin(plugin).into();
+    entry["limits"] = limits_by_setting(plugin).into_iter().collect();
+    entry
 }
 
 pub(super) fn origin(plugin: &Plugin) -> &'static str {
@@ -88,8 +92,7 @@ pub(super) fn add_usage(text: &mut Text, manifest: &Manifest) {
             text.plain(format!("  {name}: {}", description.replace('\n', " "))).end_line();
         }
     }
-    let roles = descriptor.rest.get("roles").and_then(Value::as_array).into_iter().flatten();
-    let roles: Vec<_> = roles.filter_map(Value::as_str).collect();
+    let roles = descriptor.roles();
     if !roles.is_empty() {
         text.styled(BOLD, "Roles: ").plain(roles.join(", ")).end_line();
     }

@@ -69,11 +69,14 @@ pub(super) fn run(context: &Context, args: Args) -> anyhow::Result<Exit> {
     if replaces_built_in {
         text.styled(WARNING, "It takes the place of the built-in of that name.").end_line();
     }
+    if let roles @ [_, ..] = &manifest.descriptor.roles()[..] {
+        text.lines(&format!("Planners will turn to it first for: {}.", roles.join(", ")));
+    }
     info::add_powers(&mut text, &manifest);
     text.eprint();
     get_consent(&manifest, manifest.capabilities.is_subset(&granted), is_settled)?;
 
-    (installed.install(&manifest, &component, replaces_built_in))
+    (installed.install(&manifest, &component))
         .with_context(|| format!("cannot install into {}", installed.folder.display()))?;
     replaced.iter().for_each(|digest| host.runtime.remove_from_cache(digest));
     if !host.runtime.has_cached(&manifest.digest) {
@@ -82,7 +85,7 @@ pub(super) fn run(context: &Context, args: Args) -> anyhow::Result<Exit> {
         );
     }
     if context.options.json {
-        terminal::print_json(&json!({ "installed": manifest }));
+        terminal::print_json(&json!({ "installed": info::as_json(&manifest) }));
     } else {
         let usage = match kind {
             PluginKind::Tool => format!("`sleuth plugin info {name}` shows how to use it"),

@@ -1,5 +1,7 @@
 //! `sleuth plugin list`
 
+use serde_json::json;
+
 use super::info;
 use crate::cli::terminal::{self, BOLD, Text};
 use crate::cli::{Context, Exit};
@@ -8,11 +10,12 @@ use crate::session::PluginKind;
 
 pub(super) fn run(context: &Context) -> anyhow::Result<Exit> {
     let catalog = context.host()?.catalog;
-    print_warnings(&catalog);
     if context.options.json {
-        terminal::print_json(&catalog.all().map(info::summary).collect::<Vec<_>>());
+        let plugins: Vec<_> = catalog.all().map(info::loaded_as_json).collect();
+        terminal::print_json(&json!({ "plugins": plugins, "warnings": warnings(&catalog) }));
         return Ok(Exit::Success);
     }
+    print_warnings(&catalog);
     let mut text = Text::default();
     for (kind, heading) in [(PluginKind::Tool, "Tools"), (PluginKind::Planner, "Planners")] {
         text.styled(BOLD, heading).end_line();
@@ -41,13 +44,15 @@ pub(in crate::cli) fn add_plugins(text: &mut Text, catalog: &Catalog, kind: Plug
     }
 }
 
-/// This also checks each installed component against its digest, which a question has no time for.
 pub(super) fn print_warnings(catalog: &Catalog) {
-    catalog.warnings.iter().for_each(|warning| terminal::print_warning(warning));
-    for plugin in catalog.all() {
-        if let Err(error) = plugin.component_bytes() {
-            let label = plugin.manifest.label();
-            terminal::print_warning(&format!("{label}: {error}; install it again"));
-        }
-    }
+    warnings(catalog).iter().for_each(|warning| terminal::print_warning(warning));
+}
+
+/// This also checks each installed component against its digest, which a question has no time for.
+fn warnings(catalog: &Catalog) -> Vec<String> {
+    let changed = catalog.all().filter_map(|plugin| {
+        let error = plugin.component_bytes().err()?;
+        Some(format!("{}: {error}; install it again", plugin.manifest.label()))
+    });
+    catalog.warnings.iter().cloned().chain(changed).collect()
 }

@@ -1,7 +1,7 @@
 //! `sleuth plugin`
 
 mod check;
-pub(in crate::cli) mod compile;
+mod compile;
 mod info;
 mod install;
 pub(in crate::cli) mod list;

@@ -1,0 +1,74 @@
+//! `sleuth review`
+
+mod findings;
+mod sarif;
+
+use self::findings::{Risk, findings, risk};
+use self::sarif::sarif;
+use crate::capability::files::Tree;
+use crate::cli::terminal::{self, Text};
+use crate::cli::{Context, Exit};
+use crate::{Error, InvestigationSession, Outcome, Request};
+
+const PLANNER: &str = "review";
+
+/// Report unused code, untested source, import cycles, hotspots and oversized code
+#[derive(clap::Args)]
+pub(in crate::cli) struct Args {
+    /// Report only on this folder, given from the root
+    folder: Option<String>,
+    /// How to print the report
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+    /// Exit with 1 if a finding has this risk or a higher one
+    #[arg(long, value_name = "RISK", value_enum)]
+    fail_on: Option<Risk>,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    /// The worst findings, and a summary of the rest
+    Text,
+    /// Every finding, as SARIF 2.1.0
+    Sarif,
+    /// The graph of modules, with cycles marked
+    Mermaid,
+}
+
+pub(super) fn run(context: &Context, args: Args) -> anyhow::Result<Exit> {
+    context.check_format(args.format == Format::Text)?;
+    let host = context.host()?;
+    if let Some(folder) = &args.folder {
+        // A mistake in a CI job's settings must not pass for a finding, or for none.
+        Tree::new(host.location.clone()).locate(folder).map_err(|error| {
+            Error::new(error.message).with_hint("name a folder of the repository, from its root")
+        })?;
+    }
+    let question = args.folder.map_or_else(
+        || "review the architecture".to_owned(),
+        |folder| format!("review the folder {folder}/"),
+    );
+    let planner = context.options.planner.last().map_or(PLANNER, String::as_str);
+    let session = context.investigate(&host, Request::question(question).planner(planner))?;
+    let has_report = matches!(session.outcome, Outcome::Success | Outcome::InsufficientEvidence);
+    match args.format {
+        Format::Sarif if has_report => {
+            print_warnings(&session);
+            terminal::print_json(&sarif(&session));
+        }
+        Format::Mermaid if has_report => {
+            print_warnings(&session);
+            let diagrams =
+                session.results.iter().filter_map(|result| result.data.get("mermaid")?.as_str());
+            diagrams.for_each(|diagram| Text::default().lines(diagram).print());
+        }
+        _ => _ = context.print(&host, &session),
+    }
+    let is_met =
+        args.fail_on.is_some_and(|least| findings(&session).any(|finding| risk(finding) >= least));
+    Ok(Exit::from(session.outcome).max(if is_met { Exit::Negative } else { Exit::Success }))
+}
+
+fn print_warnings(session: &InvestigationSession) {
+    session.warnings.iter().for_each(|warning| terminal::print_warning(warning));
+}
