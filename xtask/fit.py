@@ -66,10 +66,10 @@ def gather(data: Path, corpora: Path, sleuth: list[str]) -> list[Case]:
     def case(group: str, row: dict[str, Any]) -> Case:
         root, whole = roots[row["corpus"]], group.endswith("whole")
         folder = corpora / row["corpus"] / ("" if whole else root)
-        arguments = json.dumps({"query": row["question"], "signals": True, "limit": 1})
+        arguments = json.dumps({"query": row["question"], "unstable_signals": True, "limit": 1})
         command = [*sleuth, "-C", str(folder), "--no-save", "--json", "-v", "tool", "search", arguments]
         session = json.loads(subprocess.run(command, capture_output=True, text=True, check=False).stdout)
-        found = session["steps"][1]["input"]["reports"][0]["data"]
+        found = session["steps"][1]["input"]["reports"][0]["data"].get("unstable_signals", {})
         files = found.get("candidates", [])
         return Case(
             name=row["id"],

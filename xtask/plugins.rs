@@ -45,6 +45,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             Command::new(env::current_exe()?).args(["plugin", "check", "--json"]).arg(&built),
         )?;
         let mut manifest: serde_json::Value = serde_json::from_str(&manifest)?;
+        let repeated = ["name", "purpose"];
+        manifest
+            .as_object_mut()
+            .context("no manifest")?
+            .retain(|key, _| !repeated.contains(&&**key));
         manifest["sources"] = built_in.digest.into();
         let component = fs::read(&built)?;
         fs::write(dist.join(format!("{}.wasm", built_in.stem)), &component)?;

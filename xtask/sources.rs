@@ -9,11 +9,6 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use sha2::{Digest, Sha256};
 
-const SHARED: &[&str] = &["wit", "plugins/sdk", "plugins/heuristics"];
-
-/// Shared only by the plugins that depend on it.
-const CODE_GRAPH: &str = "plugins/code-graph";
-
 pub struct BuiltIn {
     /// The stem of its files in `plugins/dist`, such as `tool-grep`.
     pub stem: String,
@@ -39,15 +34,17 @@ pub fn built_ins(checkout: &Path) -> anyhow::Result<Vec<BuiltIn>> {
             let stem = format!("{kind}-{}", folder.file_name().unwrap_or_default().display());
             let mut locked = BTreeSet::new();
             add_locked(packages, &format!("sleuth-{stem}"), &mut locked);
-            let has_graph = locked.iter().any(|package| package.starts_with("sleuth-code-graph "));
+            // The workspace's own libraries are named for their folders.
+            let library = |package: &String| {
+                Some(
+                    checkout
+                        .join("plugins")
+                        .join(package.strip_prefix("sleuth-")?.split(' ').next()?),
+                )
+            };
+            let folders = locked.iter().filter_map(library).chain([checkout.join("wit"), folder]);
             let mut hasher = Sha256::new();
-            for file in SHARED
-                .iter()
-                .chain(has_graph.then_some(&CODE_GRAPH))
-                .map(|shared| checkout.join(shared))
-                .chain([folder])
-                .flat_map(|folder| files_in(&folder))
-            {
+            for file in folders.flat_map(|folder| files_in(&folder)) {
                 // Git may have changed the line ends on checkout.
                 hasher.update(fs::read_to_string(&file)?.replace("\r\n", "\n"));
             }

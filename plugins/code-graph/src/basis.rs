@@ -5,8 +5,8 @@ use std::rc::Rc;
 use sleuth_heuristics::{paths, words};
 use sleuth_sdk::syntax::Reference;
 
-use crate::text::{has_word, is_among};
 use crate::{File, Graph, Language, Meaning, Symbol};
+use sleuth_heuristics::text::{has_word, is_among};
 
 /// Standard libraries have methods of these names, so having one definition here proves nothing.
 const STANDARD_NAMES: &str = "addEventListener and_then as_bytes as_mut as_ref as_str forEach \
@@ -74,7 +74,11 @@ impl Graph {
         let mut namesakes = targets
             .iter()
             .filter(|target| target.name == reference.name && can_mean(file, reference, target));
-        match self.meaning(file, reference) {
+        let meaning = match self.meaning(file, reference) {
+            Meaning::Foreign if namesakes.clone().any(extends_other_types) => Meaning::Unknown,
+            meaning => meaning,
+        };
+        match meaning {
             Meaning::Definition(symbol) => {
                 if let Some(target) = matching(&symbol) {
                     let is_beside = paths::folder(&file.path) == paths::folder(&target.file.path);
@@ -138,6 +142,11 @@ fn can_mean(file: &File, reference: &Reference, target: &Symbol) -> bool {
         });
     file.language == target.file.language
         && !(lacks_receiver || is_field || is_elsewhere && is_confined)
+}
+
+/// A C# extension method is called on values of types that are not the repository's.
+fn extends_other_types(method: &Symbol) -> bool {
+    method.file.language == Language::CSharp && method.file.line(method.line).contains("(this ")
 }
 
 /// Whether it overrides a method, so that another definition exists even if it is not here.

@@ -57,9 +57,7 @@ impl File {
 
     /// The definitions that hold a line, innermost first.
     pub fn around(self: &Rc<Self>, line: u32) -> impl Iterator<Item = Symbol> {
-        let holds =
-            move |found: &Symbol| (found.span.start_line..=found.span.end_line).contains(&line);
-        self.symbols().rev().filter(holds)
+        self.symbols().rev().filter(move |found| found.span.contains(line))
     }
 
     /// The module of an import, as seen from the top of this file. Within an inline Rust module,
@@ -119,6 +117,13 @@ impl Symbol {
         }
     }
 
+    /// Whether other files can import it. In Go, those of its own package can use all that it has.
+    pub fn is_offered(&self) -> bool {
+        let is_hidden = self.is("private") && self.file.language != Language::Go;
+        let is_part = self.is_member() || matches!(self.kind.as_str(), "variant" | "module");
+        !(is_hidden || is_part || self.is("local") || self.is("test"))
+    }
+
     pub fn is_constructor(&self) -> bool {
         matches!(self.name.as_str(), "__init__" | "constructor" | "__construct" | "initialize")
             && self.kind == "method"
@@ -162,5 +167,6 @@ impl Symbol {
     pub fn citation(&self) -> Citation {
         Citation::lines(&self.file.path, self.line, self.span.end_line.max(self.line))
             .symbol(self.qualified_name())
+            .data("definition", self.kind.as_str())
     }
 }

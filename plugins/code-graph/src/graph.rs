@@ -59,7 +59,7 @@ impl Graph {
     pub fn load<'a>(&self, paths: impl IntoIterator<Item = &'a str>) {
         let is_new = |path: &&str| !self.files.borrow().contains_key(*path);
         let paths: Vec<_> = paths.into_iter().filter(is_new).map(str::to_owned).collect();
-        let request = Request { parts: vec!["imports".to_owned()], names: Vec::new() };
+        let request = Request::imports();
         for batch in paths.chunks(FILES_A_CALL) {
             // A file that cannot be parsed defines nothing, and a deadline stops the guest anyway.
             _ = self.parse(batch, &request);

@@ -19,14 +19,17 @@ pub enum Language {
 }
 
 const EXTENSIONS: &[(Language, &[&str])] = &[
-    (Language::C, &["c", "h", "cpp", "cc", "cxx", "hpp", "hh", "hxx"]),
+    (
+        Language::C,
+        &["c", "h", "cpp", "cc", "cxx", "hpp", "hh", "hxx", "ipp", "tpp", "inl", "c++", "h++"],
+    ),
     (Language::CSharp, &["cs"]),
     (Language::Go, &["go"]),
     (Language::Java, &["java"]),
     (Language::JavaScript, &["ts", "tsx", "js", "jsx", "mts", "cts", "mjs", "cjs"]),
-    (Language::Php, &["php"]),
-    (Language::Python, &["py", "pyi"]),
-    (Language::Ruby, &["rb"]),
+    (Language::Php, &["php", "phtml"]),
+    (Language::Python, &["py", "pyi", "pyw"]),
+    (Language::Ruby, &["rb", "rake", "ru", "gemspec"]),
     (Language::Rust, &["rs"]),
 ];
 
@@ -38,6 +41,12 @@ impl Language {
 
     pub fn extensions(self) -> &'static [&'static str] {
         EXTENSIONS.iter().find(|entry| entry.0 == self).map_or(&[], |entry| entry.1)
+    }
+
+    /// Those of all the other programming languages.
+    pub fn unparsed_extensions() -> impl Iterator<Item = &'static str> {
+        let is_parsed = |extension| EXTENSIONS.iter().any(|(_, known)| known.contains(&extension));
+        paths::source_extensions().filter(move |&extension| !is_parsed(extension))
     }
 
     /// Every file in one of these languages.
@@ -56,18 +65,49 @@ impl Language {
         matches!(self, Self::C | Self::CSharp | Self::Java | Self::Php | Self::Ruby)
     }
 
-    /// Whether a line holds only a comment, or the inside of one as those are usually laid out.
+    /// The extensions of files that are not parsed, and can use this language's definitions.
+    pub fn companions(self) -> &'static [&'static str] {
+        match self {
+            Self::C => &["m", "mm", "cu", "swift", "zig", "pyx"],
+            Self::CSharp => &["fs", "vb", "cshtml", "razor", "xaml"],
+            Self::Java => &["kt", "kts", "scala", "groovy", "clj", "jsp"],
+            Self::JavaScript => &["vue", "svelte", "astro", "mdx"],
+            Self::Python => &["pyx"],
+            Self::Ruby => &["erb", "haml", "slim", "jbuilder"],
+            Self::Go | Self::Php | Self::Rust => &[],
+        }
+    }
+
+    /// Whether a line surely holds only a comment.
     pub fn is_comment(self, line: &str) -> bool {
         let line = line.trim_start();
         match self {
             Self::Python => line.starts_with('#'),
             Self::Ruby => line.starts_with('#') && !line.starts_with("#{"),
             _ => {
-                let is_block = line.starts_with("/*") || line.starts_with("* ") || line == "*";
-                let has_code = line.split_once("*/").is_some_and(|(_, rest)| !rest.is_empty());
-                // `* factor;` continues an expression.
-                line.starts_with("//") || (is_block && !has_code && !line.ends_with(';'))
+                line.starts_with("//") || (line.starts_with("/*") && !has_code_after_comment(line))
             }
         }
     }
+
+    /// Whether it does, or starts as the inside of a comment does, and as `* factor` does too.
+    pub fn looks_like_comment(self, line: &str) -> bool {
+        let line = line.trim();
+        self.is_comment(line) || line == "*" || (line.starts_with("* ") && !line.ends_with(';'))
+    }
+
+    /// Tells of each line of a text, given in order, whether it holds only a comment.
+    pub fn comment_reader(self) -> impl FnMut(&str) -> bool {
+        let mut is_in_block = false;
+        move |line| {
+            let is_comment = self.is_comment(line);
+            let has_block = is_in_block || (is_comment && line.trim_start().starts_with("/*"));
+            is_in_block = has_block && !line.contains("*/");
+            is_comment || (has_block && !has_code_after_comment(line))
+        }
+    }
+}
+
+fn has_code_after_comment(line: &str) -> bool {
+    line.split_once("*/").is_some_and(|(_, rest)| !rest.trim().is_empty())
 }

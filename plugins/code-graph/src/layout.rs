@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use sleuth_heuristics::prose::{self, count, shortened};
-use sleuth_sdk::{Report, Status};
+use sleuth_sdk::search::Hit;
+use sleuth_sdk::{Citation, Report, Status};
 
 use crate::{Symbol, Use};
 
@@ -37,6 +38,20 @@ pub fn remainder<'a>(paths: impl IntoIterator<Item = &'a str>) -> Option<String>
         .map(name)
         .chain(others.map(|others| count(others, "other file")));
     (total > 0).then(|| format!("… and {total} more in {}", prose::list(named, "and")))
+}
+
+/// Lines that hold a name, which is all that is known of them, and a count of those not shown.
+pub fn text_only(hits: &[Hit], shown: usize) -> Vec<String> {
+    let row = |hit: &Hit| format!("{}:{}  (text only)\n{}", hit.path, hit.line, quoted(&hit.text));
+    let rest = remainder(hits.iter().skip(shown).map(|hit| hit.path.as_str()));
+    hits.iter().take(shown).map(row).chain(rest).collect()
+}
+
+pub fn text_citation(hit: &Hit) -> Citation {
+    Citation::line(&hit.path, hit.line)
+        .note("text only")
+        .data("resolved", false)
+        .data("use", "text")
 }
 
 /// Says how to have the files parsed that the budget left.

@@ -13,8 +13,7 @@ pub mod layout;
 mod mentions;
 mod modules;
 mod resolve;
-pub mod review;
-pub mod text;
+mod unparsed;
 mod uses;
 
 pub use basis::Basis;
@@ -24,4 +23,5 @@ pub use language::Language;
 pub use mentions::written_name;
 pub use modules::Modules;
 pub use resolve::Meaning;
+pub use unparsed::Unparsed;
 pub use uses::{Use, Uses};

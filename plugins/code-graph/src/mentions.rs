@@ -3,31 +3,25 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
+use sleuth_heuristics::definitions::KEYWORDS;
 use sleuth_heuristics::paths::{self, Role};
 use sleuth_heuristics::{question, words};
 use sleuth_sdk::Result;
 use sleuth_sdk::search::{self, Hit, Pattern};
 
-use crate::text::{any_of, around, has_word, is_among, last_word};
 use crate::{Graph, Language, Symbol};
+use sleuth_heuristics::text::{any_of, around, has_word, is_among, last_word};
 
 const HITS_A_FILE: u32 = 300;
 const MOST_HITS: u32 = 40_000;
 const MOST_DEFINING_FILES: usize = 48;
-const KINDS: &str = "the function method class struct type trait interface enum constant variable \
+const SORTS: &str = "function method class struct type trait interface enum constant variable \
     field macro property";
-const DEFINING_WORDS: &str = "class const def define enum fn func function interface let \
-    macro_rules mod module namespace record static struct trait type union var";
 
 /// The one name that a question's words stand for: "the `Db::open()` method" gives `Db::open`.
 pub fn written_name(text: &str) -> Option<String> {
-    let mut parts: Vec<_> = text.split_whitespace().collect();
-    if parts.len() > 1 {
-        parts.retain(|word| !is_among(&word.to_lowercase(), KINDS));
-    }
-    let [name] = parts[..] else { return None };
-    let name =
-        name.trim_matches(['`', '"', '\'', '@']).trim_end_matches("()").trim_end_matches('!');
+    let [name] = question::without_sorts(text, SORTS)[..] else { return None };
+    let name = name.trim_matches(['`', '"', '\'', '@']).trim_end_matches("()");
     let name = name.replace("->", ".");
     question::is_name(&name).then_some(name)
 }
@@ -36,6 +30,21 @@ impl Graph {
     /// The definitions that `Type.method`, `module.function` or a bare name stands for, the
     /// likeliest first. Those in tests count only if there are no others.
     pub fn definitions(&self, written: &str) -> Result<Vec<Symbol>> {
+        let mut found = self.spelt_so(written)?;
+        let bare = question::without_mark(written);
+        if bare != written && found.is_empty() {
+            // The mark was the sentence's, or a macro's.
+            return self.spelt_so(bare);
+        }
+        // A name's own `?` is lost with the question's.
+        let last = question::name_parts(written).next_back().unwrap_or_default();
+        if self.mentions_of(last).iter().any(|hit| hit.text.contains(&format!("def {last}?"))) {
+            found.extend(self.spelt_so(&format!("{written}?"))?);
+        }
+        Ok(found)
+    }
+
+    fn spelt_so(&self, written: &str) -> Result<Vec<Symbol>> {
         let mut parts = question::name_parts(written).rev();
         let (name, qualifier) = (parts.next().unwrap_or_default(), parts.next());
         let mut found = Vec::new();
@@ -137,7 +146,7 @@ fn may_define(hit: &Hit, name: &str) -> bool {
     around(&hit.text, name).any(|(before, after)| {
         let (lead, after) = (before.trim(), after.trim());
         let is_assigned = after.starts_with(['=', ':']) && !after.starts_with("==");
-        if is_among(last_word(lead.trim_end_matches(['!', '*'])), DEFINING_WORDS) {
+        if lead == "macro_rules!" || is_among(last_word(lead.trim_end_matches('*')), KEYWORDS) {
             return true;
         }
         match language {

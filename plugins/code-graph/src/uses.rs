@@ -8,8 +8,8 @@ use sleuth_sdk::syntax::Reference;
 use sleuth_sdk::{Citation, Result};
 
 use crate::graph::Parsed;
-use crate::text::has_word;
-use crate::{Basis, File, Graph, Language, Modules, Symbol};
+use crate::{Basis, File, Graph, Language, Symbol};
+use sleuth_heuristics::text::has_word;
 
 #[derive(Clone)]
 pub struct Use {
@@ -101,7 +101,7 @@ impl Graph {
     fn files_that_may_use(&self, targets: &[Symbol], names: &[String]) -> Result<Vec<String>> {
         let default_exports = targets.iter().filter(|target| self.is_default_export(target));
         let modules: Vec<_> =
-            default_exports.map(|target| Modules::name_of(&target.file.path)).collect();
+            default_exports.map(|target| paths::module_name(&target.file.path)).collect();
         let words: Vec<_> = names.iter().map(String::as_str).chain(modules).collect();
         self.search(&words)?;
         let owners: Vec<_> = targets

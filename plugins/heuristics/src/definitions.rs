@@ -5,18 +5,35 @@
 
 use std::ops::Range;
 
+use crate::text::after_brackets;
+
+/// The words that, in one language or another, stand just before the name that they define.
+pub const KEYWORDS: &str = "fn def defp func fun function class struct enum union trait interface \
+    protocol object record type module defmodule mod namespace const static let var val define \
+    macro_rules!";
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
     Type,
     Function,
     Value,
+    /// It adds members to a type that is defined elsewhere.
+    Extension,
 }
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Defined {
     /// Where the name stands in the line.
     pub name: Range<usize>,
+    /// Where the name starts with what qualifies it, as in `defmodule Shop.Cart`.
+    pub qualified_from: usize,
     pub kind: Kind,
+}
+
+impl Defined {
+    fn new(name: Range<usize>, kind: Kind) -> Self {
+        Self { qualified_from: name.start, name, kind }
+    }
 }
 
 /// How a language writes the functions that no keyword announces.
@@ -50,7 +67,7 @@ pub fn in_line(line: &str, dialect: Dialect) -> Option<Defined> {
         let kind = match &line[word.clone()] {
             _ if byte(line, at) == b'@'
                 && !word.is_empty()
-                && &line[word.clone()] != "interface" =>
+                && !matches!(&line[word.clone()], "interface" | "protocol") =>
             {
                 None
             }
@@ -64,9 +81,18 @@ pub fn in_line(line: &str, dialect: Dialect) -> Option<Defined> {
             "class" | "struct" | "enum" | "union" | "interface" | "trait" | "protocol"
             | "object" | "record" | "type" | "typealias" | "module" | "defmodule"
             | "defprotocol" | "actor" | "message" => Some(Kind::Type),
+            "extension" | "defimpl" if next > word.end => Some(Kind::Extension),
+            "init" | "subscript"
+                if dialect == Dialect::Keywords
+                    && line[word.end..].trim_start_matches(['?', '!']).starts_with(['(', '<']) =>
+            {
+                return Some(Defined::new(word, Kind::Function));
+            }
             "using" if line.contains(" = ") && following() != "var" => Some(Kind::Type),
-            "fn" | "def" | "defp" | "defmacro" | "defmacrop" | "defguard" | "defdelegate"
-            | "func" | "fun" | "function" | "sub" | "proc" | "macro_rules" => Some(Kind::Function),
+            "fn" | "def" | "defp" | "defmacro" | "defmacrop" | "defguard" | "defguardp"
+            | "defdelegate" | "func" | "fun" | "function" | "sub" | "proc" | "macro_rules" => {
+                Some(Kind::Function)
+            }
             "define" if byte(line, at) == b'#' => Some(Kind::Value),
             "const" | "let" | "var" | "val" if dialect != Dialect::TypeFirst => Some(Kind::Value),
             "pub" | "public" | "private" | "protected" | "internal" | "fileprivate" | "static"
@@ -74,15 +100,18 @@ pub fn in_line(line: &str, dialect: Dialect) -> Option<Defined> {
             | "virtual" | "override" | "open" | "sealed" | "data" | "partial" | "declare"
             | "suspend" | "readonly" | "mutating" | "typedef" | "local" | "operator" | "inner"
             | "annotation" | "actual" | "expect" | "indirect" | "case" | "implicit" | "lazy"
-            | "value"
-                if next > word.end || &line[word.clone()] == "pub" =>
+            | "value" | "convenience" | "required" | "nonisolated" | "dynamic" | "weak"
+            | "lateinit" | "infix" | "tailrec" | "external" | "companion"
+                if next > word.end
+                    || &line[word.clone()] == "pub"
+                    || line[word.end..].starts_with("(set)") =>
             {
                 None
             }
             _ => return without_keyword(line, at, indent, has_modifier, dialect),
         };
         let Some(kind) = kind else {
-            (at, has_modifier) = (skip_group(line, word.end, b'(', b')'), true);
+            (at, has_modifier) = (skip_group(line, word.end, '('), true);
             // Java's type parameters come before the type that a method returns.
             at += line[at..]
                 .strip_prefix('<')
@@ -111,19 +140,12 @@ fn after_keyword(
     }
     // Go's receiver and Kotlin's type parameters come before the name.
     match &line[keyword.clone()] {
-        "func" => at = skip_group(line, at, b'(', b')'),
-        "fun" => at = skip_group(line, at, b'<', b'>'),
+        "func" => at = skip_group(line, at, '('),
+        "fun" | "val" | "var" => at = skip_group(line, at, '<'),
         _ => {}
     }
-    let mut name = word_at(line, at);
-    while let Some(rest) =
-        line[name.end..].strip_prefix('.').or(line[name.end..].strip_prefix("::"))
-    {
-        name = word_at(line, line.len() - rest.len());
-    }
-    if name.is_empty() {
-        return None;
-    }
+    let (name, qualified_from) = name_at(line, at)?;
+    let defined = |kind| Defined { name: name.clone(), qualified_from, kind };
     let rest = line[name.end..].trim();
     match kind {
         // `struct list *head` and `struct list;` only use the type.
@@ -131,11 +153,31 @@ fn after_keyword(
         Kind::Value
             if rest.contains("=>") || rest.contains("= function") || rest.starts_with('(') =>
         {
-            (is_outer || rest.ends_with('{')).then_some(Defined { name, kind: Kind::Function })
+            (is_outer || rest.ends_with('{')).then(|| defined(Kind::Function))
         }
         Kind::Value if !is_outer || rest.contains("require(") => None,
-        _ => Some(Defined { name, kind }),
+        _ => Some(defined(kind)),
     }
+}
+
+/// The last part of the name that starts at `start`, and where its plain qualifiers start.
+fn name_at(line: &str, start: usize) -> Option<(Range<usize>, usize)> {
+    // Swift and Kotlin put backticks round a name that is also a keyword.
+    let mut name = word_at(line, start + usize::from(byte(line, start) == b'`'));
+    let mut qualified_from = name.start;
+    loop {
+        // Kotlin's `List<T>?.first` extends a type.
+        let rest = &line[name.end..];
+        let after_type = after_brackets(rest).filter(|_| rest.starts_with('<')).unwrap_or(rest);
+        let after_type = after_type.trim_start_matches('?');
+        let Some(next) = after_type.strip_prefix('.').or(rest.strip_prefix("::")) else { break };
+        let is_plain = after_type.len() == rest.len() && &line[name.clone()] != "self";
+        name = word_at(line, line.len() - next.len());
+        qualified_from = if is_plain { qualified_from } else { name.start };
+    }
+    let has_mark =
+        line.trim_start().starts_with("def") && matches!(byte(line, name.end), b'?' | b'!');
+    (!name.is_empty()).then_some((name.start..name.end + usize::from(has_mark), qualified_from))
 }
 
 fn is_use_of_type(rest: &str) -> bool {
@@ -217,7 +259,7 @@ fn without_keyword(
         (Dialect::NameFirst, b'(')
             if &code[name.clone()] == "function" && code[first.end..].starts_with(':') =>
         {
-            return Some(Defined { name: first, kind: Kind::Function });
+            return Some(Defined::new(first, Kind::Function));
         }
         (Dialect::NameFirst, b'(')
             if (is_alone || has_modifier) && is_method_head(&code[stop..]) =>
@@ -228,11 +270,11 @@ fn without_keyword(
         (Dialect::Keywords, b'=')
             if byte(code, stop + 1) != b'=' && (is_alone || code[first.end..].starts_with(':')) =>
         {
-            return Some(Defined { name: first, kind: Kind::Value });
+            return Some(Defined::new(first, Kind::Value));
         }
         _ => return None,
     };
-    Some(Defined { name, kind })
+    Some(Defined::new(name, kind))
 }
 
 /// Whether what follows a name opens a method's body, and not a callback's.
@@ -260,11 +302,10 @@ fn skip_spaces(line: &str, start: usize) -> usize {
 }
 
 /// Past a bracketed group, if one opens at `start`, and past the spaces after it.
-fn skip_group(line: &str, start: usize, open: u8, close: u8) -> usize {
-    let length = (byte(line, start) == open)
-        .then(|| line[start..].bytes().position(|byte| byte == close))
-        .flatten();
-    skip_spaces(line, length.map_or(start, |length| start + length + 1))
+fn skip_group(line: &str, start: usize, opening: char) -> usize {
+    let rest = &line[start..];
+    let after = after_brackets(rest).filter(|_| rest.starts_with(opening)).unwrap_or(rest);
+    skip_spaces(line, line.len() - after.len())
 }
 
 #[cfg(test)]
@@ -281,9 +322,15 @@ mod tests {
             ("Python", "LIMIT: int = 5", "LIMIT"),
             ("Python", "    type = kind", ""),
             ("Go", "func (c *Context) Bind(v any) error {", "Bind"),
-            ("Ruby", "  def self.run!(options)", "run"),
+            ("Ruby", "  def self.run!(options)", "run!"),
             ("Elixir", "defmodule Shop.Cart do", "Cart"),
             ("Kotlin", "internal suspend fun <T> Flow.retry(times: Int) =", "retry"),
+            ("Elixir", "  def valid?(cart) do", "valid?"),
+            ("Kotlin", "fun <T : Comparable<T>> List<T>?.median(): T {", "median"),
+            ("Swift", "    public func `default`() {", "default"),
+            ("Swift", "    public convenience init?(name: String) {", "init"),
+            ("Swift", "    public private(set) var state: State", "state"),
+            ("Swift", "extension Request: Equatable {", "Request"),
             ("Kotlin", "data class Voucher(val code: String)", "Voucher"),
             ("Swift", "    @discardableResult public func resume() -> Self {", "resume"),
             ("Java", "  public <T> List<T> fromJson(String json) throws IOException {", "fromJson"),

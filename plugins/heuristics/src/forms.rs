@@ -43,6 +43,7 @@ const ABBREVIATIONS: &[&[&str]] = &[
     &["index", "indices", "idx"],
     &["information", "info"],
     &["initialize", "init"],
+    &["javascript", "js"],
     &["length", "len"],
     &["library", "lib"],
     &["licence", "license"],
@@ -77,6 +78,7 @@ const ABBREVIATIONS: &[&[&str]] = &[
     &["synchronize", "synchronous", "sync"],
     &["temporary", "temp", "tmp"],
     &["transaction", "txn"],
+    &["typescript", "ts"],
     &["utility", "util"],
     &["variable", "var"],
 ];

@@ -2,10 +2,13 @@
 //!
 //! This is no part of the SDK: it changes whenever that gives better answers.
 
+pub mod built;
 pub mod definitions;
 pub mod forms;
 pub mod lines;
+pub mod manifests;
 pub mod paths;
 pub mod prose;
 pub mod question;
+pub mod text;
 pub mod words;

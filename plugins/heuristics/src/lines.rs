@@ -88,14 +88,19 @@ impl<'a> Sketch<'a> {
 
     /// The unit's name, after that of the type around it.
     pub fn qualified_name(&self, unit: usize) -> String {
+        let written = |unit: &Unit<'_>| {
+            let line = self.lines[unit.line as usize - 1].text;
+            line[unit.defined.qualified_from..unit.defined.name.end].replace("::", ".")
+        };
         let own = &self.units[unit];
         match self.units[..unit].iter().rev().find(|outer| outer.indent < own.indent) {
             Some(outer)
-                if outer.defined.kind == Kind::Type && self.last_line(outer) >= own.line =>
+                if matches!(outer.defined.kind, Kind::Type | Kind::Extension)
+                    && self.last_line(outer) >= own.line =>
             {
-                format!("{}.{}", outer.name, own.name)
+                format!("{}.{}", written(outer), written(own))
             }
-            _ => own.name.to_owned(),
+            _ => written(own),
         }
     }
 

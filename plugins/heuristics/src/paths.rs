@@ -19,7 +19,7 @@ pub enum Role {
 const LANGUAGES: &[(&str, &[&str])] = &[
     ("C", &["c", "h"]),
     ("C#", &["cs"]),
-    ("C++", &["cpp", "cc", "cxx", "hpp", "hh", "hxx", "ipp", "cu"]),
+    ("C++", &["cpp", "cc", "cxx", "hpp", "hh", "hxx", "ipp", "tpp", "inl", "c++", "h++", "cu"]),
     ("Clojure", &["clj", "cljs", "cljc"]),
     ("Dart", &["dart"]),
     ("Elixir", &["ex", "exs"]),
@@ -40,13 +40,13 @@ const LANGUAGES: &[(&str, &[&str])] = &[
     ("Nix", &["nix"]),
     ("OCaml", &["ml", "mli"]),
     ("Objective-C", &["m", "mm"]),
-    ("PHP", &["php"]),
+    ("PHP", &["php", "phtml"]),
     ("Perl", &["pl", "pm"]),
     ("PowerShell", &["ps1", "psm1"]),
     ("Protocol Buffers", &["proto"]),
-    ("Python", &["py", "pyi", "pyx"]),
+    ("Python", &["py", "pyi", "pyw", "pyx"]),
     ("R", &["r", "R"]),
-    ("Ruby", &["rb", "rake"]),
+    ("Ruby", &["rb", "rake", "ru"]),
     ("Rust", &["rs"]),
     ("SQL", &["sql"]),
     ("Scala", &["scala"]),
@@ -106,6 +106,28 @@ pub fn extension(path: &str) -> &str {
 /// Whether the file stands for its folder, as `mod.rs` and `__init__.py` do.
 pub fn stands_for_folder(path: &str) -> bool {
     matches!(stem(path), "mod" | "index" | "__init__" | "init")
+}
+
+/// The path that gives it its name: its folder if it stands for that, and otherwise its own.
+pub fn naming(path: &str) -> &str {
+    if stands_for_folder(path) { folder(path) } else { path }
+}
+
+/// What other files call it.
+pub fn module_name(path: &str) -> &str {
+    if stands_for_folder(path) { name(folder(path)) } else { stem(path) }
+}
+
+/// Whether it is `outer` or lies below it. `outer` is as someone wrote it, and may be the root.
+pub fn is_within(path: &str, outer: &str) -> bool {
+    let outer = outer.trim_start_matches("./").trim_matches('/');
+    matches!(outer, "" | ".")
+        || path.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+/// The extensions of all the programming languages.
+pub fn source_extensions() -> impl Iterator<Item = &'static str> {
+    LANGUAGES.iter().flat_map(|&(_, extensions)| extensions).copied()
 }
 
 /// The programming language, if it is source code.

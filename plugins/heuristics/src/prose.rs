@@ -32,3 +32,19 @@ pub fn shortened(text: &str, length: usize) -> String {
         .nth(length)
         .map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", text[..end].trim_end()))
 }
+
+/// Someone else's line, set off from ours.
+pub fn quoted(line: &str) -> String {
+    format!("  │ {line}").trim_end().to_owned()
+}
+
+/// The date of a time in RFC 3339.
+pub fn day(time: &str) -> &str {
+    time.get(..10).unwrap_or(time)
+}
+
+/// The sentence that offers names in place of one that is not there.
+pub fn nearest(offered: &[String]) -> String {
+    let opening = if offered.len() == 1 { "name is" } else { "names are" };
+    format!("The nearest {opening} {}.", names(offered, "and"))
+}

@@ -1,5 +1,6 @@
 //! Takes the subject out of a question: "where is replay implemented" is about "replay".
 
+use crate::text::is_among;
 use crate::words;
 
 /// Words that open a request, and say nothing about its subject.
@@ -41,12 +42,9 @@ pub fn plain(question: &str) -> String {
 /// The part of a short question that says what it is about, as it was written, without quotes.
 pub fn subject(question: &str) -> String {
     let question = plain(question);
-    let bare = |word: &'_ str| {
-        let word = word.trim_end_matches(['?', '!', ',', ';', '.']).trim_matches(['"', '\'', '`']);
-        word.strip_suffix("()").unwrap_or(word).to_owned()
-    };
+    let sentence = question.trim_end().trim_end_matches(['?', '!']);
     let all: Vec<String> =
-        question.split_whitespace().map(bare).filter(|word| !word.is_empty()).collect();
+        sentence.split_whitespace().map(bare).filter(|word| !word.is_empty()).collect();
     let is_among =
         |word: &str, list: &[&str]| list.iter().any(|listed| listed.eq_ignore_ascii_case(word));
     let is_filler = |word: &str| words::is_filler(&word.to_lowercase());
@@ -88,17 +86,47 @@ pub fn subject(question: &str) -> String {
     }
 }
 
+/// A word without its punctuation, and a function's name without its `()` or its `/2`.
+fn bare(word: &str) -> String {
+    let word = word.trim_end_matches([',', ';', '.']).trim_matches(['"', '\'', '`']);
+    let has_arity = |&(name, arity): &(&str, &str)| {
+        name.contains(['.', '_']) && is_name(name) && arity.parse::<u8>().is_ok()
+    };
+    let word = word.rsplit_once('/').filter(has_arity).map_or(word, |(name, _)| name);
+    word.strip_suffix("()").unwrap_or(word).to_owned()
+}
+
+/// The words of a name, less those at its ends that are among `sorts` and so only say what sort of
+/// thing it is. A capital makes a name of such a word, as in "the Field class".
+pub fn without_sorts<'a>(text: &'a str, sorts: &str) -> Vec<&'a str> {
+    let mut words: Vec<_> = text.split_whitespace().collect();
+    if words.len() > 1 && is_among(&words[0].to_lowercase(), "the a an this our") {
+        words.remove(0);
+    }
+    let is_name = |word: &&str| !is_among(word, sorts);
+    match (words.iter().position(is_name), words.iter().rposition(is_name)) {
+        (Some(first), Some(last)) => words[first..=last].to_vec(),
+        _ => words.into_iter().take(1).collect(),
+    }
+}
+
 /// In "where is find implemented", `find` is the subject and not an opening.
 fn is_only_closings(words: &[String]) -> bool {
     words.iter().all(|word| CLOSINGS[..4].contains(&word.to_lowercase().as_str()))
 }
 
-/// Whether the text is one name, perhaps qualified: `Session`, `os.path.join`, `Foo::bar`.
+/// Whether the text is one name, perhaps qualified: `Session`, `os.path.join`, `Foo::bar`,
+/// `empty?`.
 pub fn is_name(text: &str) -> bool {
     let is_part = |part: &str| {
         part.chars().all(|letter| words::is_identifier_letter(letter) || letter == '$')
     };
-    text.contains(char::is_alphabetic) && name_parts(text).all(is_part)
+    text.contains(char::is_alphabetic) && name_parts(without_mark(text)).all(is_part)
+}
+
+/// Ruby and Elixir end some names with `?` or `!`.
+pub fn without_mark(name: &str) -> &str {
+    name.strip_suffix(['?', '!']).unwrap_or(name)
 }
 
 /// `a::b.c` gives `a`, `b` and `c`.
@@ -118,6 +146,7 @@ mod tests {
             ("find the definition of Db::open()", "Db::open"),
             ("how does the retry logic work in this repo", "retry"),
             ("where is find implemented", "find"),
+            ("where is File.read!/1 defined?", "File.read!"),
             ("status code", "status code"),
             ("MAX_RETRIES", "MAX_RETRIES"),
         ] {

@@ -50,6 +50,18 @@ impl crate::types::Scope {
     }
 }
 
+impl crate::types::Span {
+    /// How many lines it has.
+    pub fn lines(&self) -> u32 {
+        self.end_line.saturating_add(1).saturating_sub(self.start_line)
+    }
+
+    /// Whether the line is one of them.
+    pub fn contains(&self, line: u32) -> bool {
+        (self.start_line..=self.end_line).contains(&line)
+    }
+}
+
 impl crate::search::Pattern {
     /// A regular expression.
     pub fn regex(text: impl Into<String>) -> Self {
@@ -73,6 +85,11 @@ impl crate::syntax::Request {
     pub fn definitions() -> Self {
         Self { parts: Vec::new(), names: Vec::new() }
     }
+
+    /// Asks for definitions and imports.
+    pub fn imports() -> Self {
+        Self { parts: vec!["imports".to_owned()], names: Vec::new() }
+    }
 }
 
 impl crate::syntax::Definition {
@@ -84,6 +101,36 @@ impl crate::syntax::Definition {
         }
     }
 
+    /// Whether `traits` holds this one.
+    pub fn is(&self, name: &str) -> bool {
+        self.traits.iter().any(|known| known == name)
+    }
+}
+
+impl crate::syntax::Imported {
+    /// Whether `traits` holds this one.
+    pub fn is(&self, name: &str) -> bool {
+        self.traits.iter().any(|known| known == name)
+    }
+}
+
+impl crate::git::Selection {
+    /// The whole history of `HEAD`.
+    pub fn all() -> Self {
+        Self {
+            revisions: Vec::new(),
+            excluding: Vec::new(),
+            paths: Vec::new(),
+            author: None,
+            message: None,
+            since: None,
+            before: None,
+            options: Vec::new(),
+        }
+    }
+}
+
+impl crate::git::Commit {
     /// Whether `traits` holds this one.
     pub fn is(&self, name: &str) -> bool {
         self.traits.iter().any(|known| known == name)

@@ -13,7 +13,7 @@ use crate::{Descriptor, Report, Route, phrases};
 pub struct Investigation {
     /// As the user wrote it.
     pub question: String,
-    /// Every tool that can be called.
+    /// Every tool that can be called, those that the user added first.
     pub tools: Vec<Descriptor>,
     /// The local date, as `2026-07-28`.
     pub today: String,

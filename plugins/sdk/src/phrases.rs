@@ -112,7 +112,8 @@ fn route(
     let mut arguments = Map::new();
     for (name, taken) in matcher.slots.into_iter().rev() {
         let text = question[words[taken.start].1.start..words[taken.end - 1].1.end]
-            .trim_end_matches(['?', '!', ',']);
+            .trim_end_matches("?!")
+            .trim_end_matches(['?', ',']);
         let text = text
             .strip_suffix('.')
             .filter(|rest| !rest.is_empty() && !rest.ends_with('.'))

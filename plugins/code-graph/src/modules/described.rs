@@ -1,21 +1,17 @@
-//! The files that a person means by "the sessions module", `flask.sessions` or `src/net/`.
+//! The files that a person means by "the sessions module", `shop.sessions` or `src/net/`.
 
 use sleuth_heuristics::paths::{self, Role};
 
 use super::{Modules, root_before};
 use crate::Language;
-use crate::text::is_among;
+use sleuth_heuristics::question::without_sorts;
 
-const KINDS: &str = "the module file package crate folder directory library header dependency";
+const SORTS: &str = "module file package crate folder directory library header dependency";
 
 impl Modules {
     /// The one word among `written` that names a module.
     pub fn written_module(written: &str) -> Option<&str> {
-        let mut words: Vec<_> = written.split_whitespace().collect();
-        if words.len() > 1 {
-            words.retain(|word| !is_among(&word.to_lowercase(), KINDS));
-        }
-        let [word] = words[..] else { return None };
+        let [word] = without_sorts(written, SORTS)[..] else { return None };
         Some(
             word.trim_matches(['`', '"', '\'', '/'])
                 .trim_start_matches("./")

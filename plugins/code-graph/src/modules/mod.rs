@@ -8,8 +8,7 @@ mod rust;
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
-use sleuth_heuristics::paths;
-use sleuth_sdk::search::{self, Pattern};
+use sleuth_heuristics::{manifests, paths};
 use sleuth_sdk::types::Scope;
 use sleuth_sdk::{Result, files};
 
@@ -17,6 +16,7 @@ use crate::Language;
 
 const MOST_FILES: u32 = 200_000;
 const MOST_PACKAGES: u32 = 5000;
+const LARGEST_MANIFEST: u32 = 256 * 1024;
 
 /// The source files of the repository.
 #[derive(Default)]
@@ -38,21 +38,12 @@ impl Modules {
         })
     }
 
-    /// What other files call this one: its stem, or its folder's name if it stands for that.
-    pub fn name_of(path: &str) -> &str {
-        if paths::stands_for_folder(path) {
-            paths::name(paths::folder(path))
-        } else {
-            paths::stem(path)
-        }
-    }
-
     /// The files whose module name this is.
     pub fn named(&self, name: &str) -> impl Iterator<Item = &str> + use<'_> {
         let by_name = self.by_name.get_or_init(|| {
             let mut by_name: BTreeMap<String, Vec<usize>> = BTreeMap::new();
             for (index, path) in self.paths.iter().enumerate() {
-                by_name.entry(Self::name_of(path).to_owned()).or_default().push(index);
+                by_name.entry(paths::module_name(path).to_owned()).or_default().push(index);
             }
             by_name
         });
@@ -124,18 +115,22 @@ impl Modules {
 
     fn packages(&self) -> &BTreeMap<String, String> {
         self.packages.get_or_init(|| {
-            let pattern = Pattern::regex(r#"^name\s*=|^\s{0,4}"name"\s*:|^module\s"#);
             let scope = Scope::globs(["Cargo.toml", "package.json", "go.mod"]);
-            let hits = search::grep(&pattern, &scope, 1, MOST_PACKAGES).map(|found| found.hits);
-            let entry = |hit: search::Hit| {
-                let name = match paths::name(&hit.path) {
-                    "Cargo.toml" => hit.text.split('"').nth(1)?.replace('-', "_"),
-                    "package.json" => hit.text.split('"').nth(3)?.to_owned(),
-                    _ => hit.text.split_whitespace().nth(1)?.to_owned(),
+            let listed = files::paths(&scope, &[], MOST_PACKAGES).map(|listing| listing.paths);
+            let entry = |path: String| {
+                let text = files::read(&path, None, LARGEST_MANIFEST).ok()?.text;
+                let declared = || manifests::field(&path, &text, "name").map(|(name, _)| name);
+                let name = match paths::name(&path) {
+                    "Cargo.toml" => declared()?.replace('-', "_"),
+                    "package.json" => declared()?,
+                    _ => {
+                        let module = text.lines().find_map(|line| line.strip_prefix("module "))?;
+                        module.split_whitespace().next()?.to_owned()
+                    }
                 };
-                Some((name, paths::folder(&hit.path).to_owned()))
+                Some((name, paths::folder(&path).to_owned()))
             };
-            hits.into_iter().flatten().filter_map(entry).collect()
+            listed.into_iter().flatten().filter_map(entry).collect()
         })
     }
 
@@ -178,7 +173,8 @@ impl Modules {
     fn ending_with(&self, from: &str, ending: &str) -> Option<&str> {
         nearest(
             from,
-            self.named(Self::name_of(ending)).filter(|path| root_before(path, ending).is_some()),
+            self.named(paths::module_name(ending))
+                .filter(|path| root_before(path, ending).is_some()),
         )
     }
 }

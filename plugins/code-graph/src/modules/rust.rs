@@ -26,7 +26,7 @@ impl Modules {
     }
 
     /// The file of the module around this file's module.
-    pub fn rust_parent(&self, path: &str) -> Option<&str> {
+    fn rust_parent(&self, path: &str) -> Option<&str> {
         if matches!(paths::stem(path), "lib" | "main") {
             return None;
         }

@@ -1,7 +1,7 @@
 //! What the text of a declaration says about a variable's type. Outlines leave locals out.
 
-use crate::text::{after_brackets, around, has_word, is_among, last_word};
 use crate::{Language, Symbol};
+use sleuth_heuristics::text::{after_brackets, around, has_word, is_among, last_word};
 
 const LONGEST_SIGNATURE: u32 = 60;
 const DECLARING_WORDS: &str = "auto const let mut private protected pub public readonly static var";

@@ -1,6 +1,6 @@
 //! Reads an expression or a type as a chain of names, such as `self.pool.get(key)`.
 
-use crate::text::{after_brackets, first_word, is_among};
+use sleuth_heuristics::text::{after_brackets, first_word, is_among};
 
 /// Types that lend their contents' members, or that hold what a caller goes on to use.
 const WRAPPERS: &str = "Annotated Arc Awaitable Box Cell ClassVar Final Mutex None Option Optional \

@@ -3,8 +3,8 @@
 use sleuth_heuristics::paths;
 
 use super::{Meaning, Site};
-use crate::text::is_among;
 use crate::{Graph, Language, Symbol};
+use sleuth_heuristics::text::is_among;
 
 pub(super) const SELVES: &str = "self this cls Self static";
 

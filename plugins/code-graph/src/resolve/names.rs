@@ -4,8 +4,8 @@ use sleuth_heuristics::paths;
 use sleuth_sdk::syntax::Imported;
 
 use super::{Meaning, Site};
-use crate::text::{first_word, is_among};
-use crate::{Graph, Language, Modules, Symbol};
+use crate::{Graph, Language, Symbol};
+use sleuth_heuristics::text::{first_word, is_among};
 
 impl Graph {
     pub(super) fn lookup(&self, site: Site, name: &str) -> Option<Meaning> {
@@ -201,7 +201,7 @@ fn bound_name(language: Language, import: &Imported) -> Option<&str> {
             let is_version = |part: &&str| {
                 part.strip_prefix('v').is_some_and(|rest| rest.parse::<u32>().is_ok())
             };
-            module.rsplit('/').find(|part| !is_version(part)).map(Modules::name_of)
+            module.rsplit('/').find(|part| !is_version(part)).map(paths::module_name)
         }
         _ => None,
     })

@@ -6,8 +6,8 @@ use sleuth_sdk::syntax::Reference;
 use super::clues::{self, Clue, Context};
 use super::members::SELVES;
 use super::{Meaning, Site, expression};
-use crate::text::is_among;
 use crate::{Graph, Language, Symbol};
+use sleuth_heuristics::text::is_among;
 
 const BUILT_IN_TYPES: &str = "Array ArrayList BTreeMap Date Dict HashMap HashSet List Map Set String \
     Vec VecDeque bool bytearray bytes dict float frozenset int list number open set str string tuple";
@@ -72,7 +72,8 @@ impl Graph {
             (function.line..=last).rev().find_map(|line| {
                 let context =
                     if line <= signature_end { Context::Signature } else { Context::Body };
-                let text = Some(file.line(line)).filter(|text| !file.language.is_comment(text))?;
+                let text =
+                    Some(file.line(line)).filter(|text| !file.language.looks_like_comment(text))?;
                 let clue = clues::clue(text, name, file.language, context)?;
                 (!matches!(clue, Clue::Value(" None" | " null;"))).then_some((line, clue))
             })
@@ -155,7 +156,7 @@ impl Graph {
         let mut shared: Vec<_> = self
             .modules
             .named("conftest")
-            .filter(|path| from.starts_with(paths::folder(path)))
+            .filter(|path| paths::is_within(from, paths::folder(path)))
             .collect();
         shared.sort_by_key(|path| std::cmp::Reverse(path.len()));
         [from.as_str()].into_iter().chain(shared).find_map(|path| {

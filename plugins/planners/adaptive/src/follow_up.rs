@@ -12,7 +12,8 @@ pub fn resolve(question: &str, earlier: &[Earlier]) -> String {
     };
     let path = last.path.as_deref().unwrap_or_default();
     let subject = last.symbol.as_deref().unwrap_or(path);
-    let lower = question.trim_end_matches(['?', '.', '!']).to_lowercase();
+    let bare = question.trim_end_matches(['?', '.', '!']);
+    let lower = bare.to_lowercase();
     let mut parts: Vec<_> = lower.split_whitespace().collect();
     if parts.iter().filter(|word| !words::is_filler(word)).count() > MOST_OWN_WORDS {
         return question.to_owned();
@@ -24,6 +25,8 @@ pub fn resolve(question: &str, earlier: &[Earlier]) -> String {
     {
         parts.remove(0);
     }
+    // Names keep their case.
+    let mut written: Vec<_> = bare.split_whitespace().skip(length - parts.len()).collect();
     match parts[..] {
         [.., "its" | "their", noun] => format!("where are the {noun} for {subject}"),
         [noun @ ("tests" | "docs" | "callers")]
@@ -36,9 +39,11 @@ pub fn resolve(question: &str, earlier: &[Earlier]) -> String {
         ["how", "do" | "can", "i", _, "it" | "this"] | ["how", "to", _, "it" | "this"] => {
             question.to_owned()
         }
-        [ref before @ .., "this" | "that", "file"] => format!("{} {path}", before.join(" ")),
+        [ref before @ .., "this" | "that", "file"] => {
+            format!("{} {path}", written[..before.len()].join(" "))
+        }
         [ref before @ .., "this" | "that", "function" | "method" | "class" | "type"] => {
-            format!("{} {subject}", before.join(" "))
+            format!("{} {subject}", written[..before.len()].join(" "))
         }
         _ => {
             let is_pronoun = |at: usize| match parts[at] {
@@ -55,8 +60,8 @@ pub fn resolve(question: &str, earlier: &[Earlier]) -> String {
             let Some(at) = (0..parts.len()).find(|&at| is_pronoun(at)) else {
                 return question.to_owned();
             };
-            parts[at] = subject;
-            parts.join(" ")
+            written[at] = subject;
+            written.join(" ")
         }
     }
 }

@@ -4,6 +4,7 @@
 //! text, then a file's or a definition's name. Whatever is left goes to ranked search. It knows
 //! tools only by their descriptors.
 
+mod essential;
 mod follow_up;
 mod general;
 mod locate;
@@ -12,8 +13,8 @@ mod ranked;
 mod routes;
 mod sought;
 
-use sleuth_code_graph::review;
 use sleuth_heuristics::question;
+use sleuth_review_report as review;
 use sleuth_sdk::{Conclusion, Descriptor, Investigation, Planner};
 
 struct Adaptive;

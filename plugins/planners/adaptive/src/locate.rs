@@ -48,7 +48,10 @@ pub async fn locate(investigation: &Investigation, question: &str) -> Conclusion
                 if defined.results.first().is_some_and(is_member) && named_file.is_some() => {}
             Some(defined) if defined.sufficient_evidence => return defined,
             // An invented name is made of words that occur everywhere, so ranking would only mislead.
-            Some(absent) if named_file.is_none() && words::looks_like_code(subject) => {
+            Some(absent)
+                if named_file.is_none()
+                    && (words::looks_like_code(subject) || subject.contains(['.', ':'])) =>
+            {
                 return absent;
             }
             _ => {}
@@ -77,7 +80,8 @@ fn as_files(report: Report, sentence: String) -> Conclusion {
 /// `None` if the name is used here but defined elsewhere, or no tool can tell.
 async fn look_up(investigation: &Investigation, name: &str) -> Option<Conclusion> {
     let reason = "The subject is written as a name, so its definition is the best evidence.";
-    let mut report = investigation.call_role(reason, "definitions", json!({ "name": name })).await;
+    let mut report =
+        investigation.call_role(reason, "find-definitions", json!({ "name": name })).await;
     let meant = report.data.get("meant").and_then(|meant| meant.as_str()).map(|meant| {
         let qualifier = name.trim_end_matches(words::is_identifier_letter);
         format!("{qualifier}{meant}")
@@ -85,7 +89,8 @@ async fn look_up(investigation: &Investigation, name: &str) -> Option<Conclusion
     let mut opening = String::new();
     if let Some(meant) = meant {
         let reason = format!("Nothing is named `{name}`, but `{meant}` is spelt nearly the same.");
-        report = investigation.call_role(&reason, "definitions", json!({ "name": meant })).await;
+        report =
+            investigation.call_role(&reason, "find-definitions", json!({ "name": meant })).await;
         if words::folded(&meant) != words::folded(name) {
             opening = format!("Did you mean `{meant}`? ");
             report.confidence = report.confidence.map(|confidence| confidence * 0.9);

@@ -25,6 +25,7 @@ const SIGNS_OF_FAILURE: &[&str] = &[
     "must ",
     "not found",
     "no such",
+    "there is no",
     "not allowed",
     "not supported",
     "unknown",
@@ -38,12 +39,12 @@ pub async fn explain(investigation: &Investigation, text: &str) -> Option<Conclu
     let attempts = [
         (
             is_stack_trace(text),
-            "stack-trace",
+            "map-stack-trace",
             "The text is a stack trace, whose frames name the code.",
         ),
         (
             is_message(text),
-            "error-message",
+            "find-error-origin",
             "The text reads like a program's message, so its wording should be in the source.",
         ),
     ];
@@ -74,15 +75,14 @@ fn is_stack_trace(text: &str) -> bool {
 
 fn is_frame(line: &str) -> bool {
     let line = line.trim_start();
-    let has_line_number = line
-        .split(':')
-        .skip(1)
-        .any(|rest| rest.starts_with(|letter: char| letter.is_ascii_digit()));
+    let has_line_number = line.split(':').skip(1).any(|rest| {
+        rest.trim_start_matches("line ").starts_with(|letter: char| letter.is_ascii_digit())
+    });
     line.starts_with("File \"")
         || (has_line_number
             && (line.starts_with(['#', '/'])
                 || line.starts_with("at ")
-                || line.contains(".go:")
+                || [".go:", ".ex:", ".exs:", ".rb:"].iter().any(|ending| line.contains(ending))
                 || line.contains("panicked at")))
 }
 
@@ -97,7 +97,7 @@ fn is_message(text: &str) -> bool {
     let is_asked =
         lower.split_whitespace().next().is_some_and(|first| QUESTION_WORDS.contains(&first));
     // A topic such as "error handling middleware" has none of the marks of a printed line.
-    let is_printed = text.contains([':', '\'', '"', '='])
+    let is_printed = text.contains([':', '\'', '"', '`', '='])
         || text.contains(|letter: char| letter.is_ascii_digit())
         || text.ends_with('.');
     let signs = SIGNS_OF_FAILURE.iter().filter(|sign| lower.contains(**sign));

@@ -2,7 +2,7 @@
 
 use sleuth_heuristics::paths::{self, Role};
 use sleuth_heuristics::{prose, words};
-use sleuth_sdk::{Citation, Conclusion, Investigation, Report, Value, json};
+use sleuth_sdk::{Citation, Conclusion, Investigation, Report, Status, Value, json};
 
 use crate::sought::Sought;
 
@@ -28,6 +28,9 @@ pub async fn search(
     let reason = "Ranking weighs all the question's words at once, in names, code and comments.";
     let report = with_implementation_first(rank(reason, &sought.subject).await, by_name);
     let unmatched = strings(&report, "unmatched");
+    let is_essential = |word: &&String| sought.essentials.contains(&word.to_lowercase());
+    let lacking: Vec<_> = unmatched.iter().filter(is_essential).collect();
+    let report = if lacking.is_empty() { report } else { refused(report, &lacking) };
     let is_thin =
         !report.is_answered() || report.confidence.is_some_and(|confidence| confidence < A_GUESS);
     if !is_thin || unmatched.is_empty() || unmatched.len() > MOST_WORDS_MENDED {
@@ -38,7 +41,7 @@ pub async fn search(
     for word in &unmatched {
         let reason = format!("No file has `{word}`, so it may be spelt another way here.");
         let similar = investigation
-            .call_role(&reason, "definitions", json!({ "name": word, "similar": true }))
+            .call_role(&reason, "find-definitions", json!({ "name": word, "similar": true }))
             .await;
         nearest.extend(strings(&similar, "nearest").into_iter().take(2));
         if let Some(name) = similar.data.get("meant").and_then(Value::as_str) {
@@ -64,10 +67,29 @@ pub async fn search(
     }
     match conclude(report) {
         absent if !absent.sufficient_evidence && !nearest.is_empty() => {
-            absent.text(format!("The nearest names are {}.", prose::names(nearest, "and")))
+            absent.text(prose::nearest(&nearest))
         }
         conclusion => conclusion,
     }
+}
+
+/// The best match for the other words is still worth a mention, but it is no answer.
+fn refused(mut report: Report, lacking: &[&String]) -> Report {
+    if !report.is_answered() {
+        return report;
+    }
+    report.results.truncate(1);
+    report.evidence.clear();
+    let nearest = report
+        .results
+        .iter()
+        .map(|best| format!(" The rest of the question best matches {}.", best.place()));
+    let headline = format!(
+        "Nothing here mentions {}.{}",
+        prose::names(lacking, "or"),
+        String::from_iter(nearest)
+    );
+    report.status(Status::NotFound).headline(headline)
 }
 
 /// A header is named for its subject more exactly than the file that implements it, and wins by that.
@@ -98,7 +120,11 @@ fn conclude(report: Report) -> Conclusion {
         return conclusion
             .reason("Too little of the question matches any one file for an answer to be honest.");
     }
-    let reason = conclusion.evidence.first().map_or(String::new(), |signals| format!("{signals}."));
+    let reason = if conclusion.confidence < A_GUESS {
+        "No place stands out, so the best few are shown."
+    } else {
+        "One place leads the others."
+    };
     let doubts = [
         (!unmatched.is_empty())
             .then(|| format!("nothing mentions {}", prose::names(unmatched.iter().take(3), "or"))),

@@ -2,6 +2,8 @@
 
 use sleuth_heuristics::{question, words};
 
+use crate::essential;
+
 /// A kind of file, the nouns that ask for it, and the participle that does.
 const KINDS: &[(&str, &[&str], &str)] = &[
     (
@@ -34,7 +36,7 @@ const KINDS: &[(&str, &[&str], &str)] = &[
         ],
         "",
     ),
-    ("source_or_config", &[], "configured"),
+    ("source-or-config", &[], "configured"),
 ];
 const LINKS: &[&str] = &[
     "for",
@@ -59,6 +61,8 @@ pub struct Sought {
     /// The question asks where something is, or is only a name.
     pub asks_for_place: bool,
     pub asks_for_definition: bool,
+    /// The words that the question cannot be answered without.
+    pub essentials: Vec<String>,
 }
 
 impl Sought {
@@ -69,6 +73,7 @@ impl Sought {
                 kind: None,
                 asks_for_place: false,
                 asks_for_definition: false,
+                essentials: Vec::new(),
             };
         }
         let lower = question.to_lowercase();
@@ -89,6 +94,7 @@ impl Sought {
         Self {
             subject,
             kind,
+            essentials: essential::words(question),
             asks_for_place: asks_where || is_bare,
             asks_for_definition: is_bare || is_declared || says_defined,
         }

@@ -57,9 +57,7 @@ impl Planner for ModelPlanner {
                 prompt.record(&reply);
                 let reason = match words {
                     "" => "The model asked for more evidence.".to_owned(),
-                    words => {
-                        prose::shortened(&words.replace('\n', " "), LONGEST_REASON).to_string()
-                    }
+                    words => prose::shortened(&words.replace('\n', " "), LONGEST_REASON),
                 };
                 calls.make(&reason, &reply.calls, &mut prompt, &mut findings).await
             } else if words.is_empty() {

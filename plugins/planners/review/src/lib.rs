@@ -1,6 +1,6 @@
 //! `review`: runs every tool that has the role `review-rule`. It never asks a model.
 
-use sleuth_code_graph::review;
+use sleuth_review_report as review;
 use sleuth_sdk::{Conclusion, Descriptor, Investigation, Planner, json};
 
 struct Review;

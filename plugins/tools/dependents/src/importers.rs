@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use sleuth_code_graph::text::{around, first_word, is_among};
-use sleuth_code_graph::{File, Graph, Language, Symbol};
+use sleuth_code_graph::{File, Graph, Language, Symbol, Unparsed};
 use sleuth_heuristics::paths::{self, Role};
+use sleuth_heuristics::text::{around, first_word, is_among};
 use sleuth_sdk::Result;
 use sleuth_sdk::search::Hit;
 use sleuth_sdk::syntax::Imported;
@@ -110,25 +110,41 @@ pub fn find(graph: &Graph, subject: &Subject) -> Result<(Vec<Importer>, usize)> 
             }
         }
     }
+    importers.extend(in_unparsed_code(subject)?);
     importers.sort_by_cached_key(|importer| {
         (paths::role(&importer.path) != Role::Source, importer.path.clone())
     });
     Ok((importers, unparsed))
 }
 
+/// The first line of each file, among those that are not parsed, that names the subject.
+fn in_unparsed_code(subject: &Subject) -> Result<Vec<Importer>> {
+    let mut found = match subject.files.first().and_then(|path| Language::of(path)) {
+        Some(language) => Unparsed::importers_of(subject.name, language)?,
+        None if paths::language(subject.name).is_some() => {
+            Unparsed::anywhere(paths::stem(subject.name))?
+        }
+        None => Unparsed::anywhere(subject.name)?,
+    };
+    let is_defined = !subject.files.is_empty() || !found.definitions.is_empty();
+    found.uses.retain(|hit| {
+        (is_defined || is_among(first_word(hit.text.trim_start()), "import use alias require"))
+            && found.definitions.iter().all(|home| home.path != hit.path)
+    });
+    found.uses.dedup_by(|a, b| a.path == b.path);
+    let importer = |hit: Hit| Importer {
+        what: format!("(text only) {}", hit.text.trim()),
+        path: hit.path,
+        line: hit.line,
+    };
+    Ok(found.uses.into_iter().map(importer).collect())
+}
+
 /// What a subject of one file defines for others.
 fn offered_by(graph: &Graph, subject: &Subject) -> Vec<Symbol> {
     let [path] = subject.files[..] else { return Vec::new() };
     let Some(file) = graph.file(path) else { return Vec::new() };
-    let is_offered = |symbol: &Symbol| {
-        let is_hidden = symbol.is("private") && file.language != Language::Go;
-        !is_hidden
-            && !symbol.is_member()
-            && !symbol.is("local")
-            && !symbol.is("test")
-            && !is_among(&symbol.kind, "variant module")
-    };
-    file.symbols().filter(is_offered).take(MOST_NAMES).collect()
+    file.symbols().filter(Symbol::is_offered).take(MOST_NAMES).collect()
 }
 
 /// Whether a line is an import, one entry of a long one, or a Rust path.
@@ -168,8 +184,7 @@ fn from_imports(file: &File, imports: &[&Imported]) -> Option<Importer> {
         })
         .collect();
     names.dedup();
-    let all_are =
-        |mark: &str| imports.iter().all(|import| import.traits.iter().any(|known| known == mark));
+    let all_are = |mark: &str| imports.iter().all(|import| import.is(mark));
     let verb = if all_are("re-export") { "re-exports" } else { "imports" };
     let manner = if all_are("type-only") { " (types only)" } else { "" };
     Some(Importer {

@@ -24,7 +24,7 @@ struct Arguments {
     module: String,
     /// List what it imports, rather than what imports it.
     #[serde(default)]
-    reverse: bool,
+    imports: bool,
     /// Parse every file that holds its name, however many there are.
     #[serde(default)]
     exhaustive: bool,
@@ -67,7 +67,7 @@ impl Tool for Dependents {
         .phrase(Phrase::new(&dependents).reason("The question asks what depends on a module."))
         .phrase(
             Phrase::new(&dependencies)
-                .argument("reverse", true)
+                .argument("imports", true)
                 .reason("The question asks what a module depends on."),
         )
     }
@@ -79,7 +79,7 @@ impl Tool for Dependents {
         };
         let graph = Graph::open(arguments.exhaustive)?;
         let mut subject = subject(&graph, word);
-        if arguments.reverse {
+        if arguments.imports {
             return Ok(requirements::report(&graph, &subject));
         }
         let declarations = manifests::declaring(word)?;
@@ -138,7 +138,7 @@ fn subject<'a>(graph: &'a Graph, word: &'a str) -> Subject<'a> {
             namesakes,
         },
         (None, Some(path)) => {
-            Subject { name: Modules::name_of(path), label: path.to_owned(), files, namesakes }
+            Subject { name: paths::module_name(path), label: path.to_owned(), files, namesakes }
         }
         (None, None) => {
             Subject { name: word, label: format!("`{word}`"), files: Vec::new(), namesakes }

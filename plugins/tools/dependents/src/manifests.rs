@@ -1,7 +1,7 @@
 //! The manifests that declare a dependency on a package.
 
-use sleuth_code_graph::text::escaped;
 use sleuth_heuristics::paths::{self, Role};
+use sleuth_heuristics::text::escaped;
 use sleuth_sdk::search::{self, Hit, Pattern};
 use sleuth_sdk::types::{Scope, Span};
 use sleuth_sdk::{Result, files};

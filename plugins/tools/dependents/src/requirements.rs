@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use sleuth_code_graph::layout::{self, not_applicable};
-use sleuth_code_graph::text::{first_word, is_among};
 use sleuth_code_graph::{Graph, Language};
 use sleuth_heuristics::paths;
 use sleuth_heuristics::prose::{count, shortened};
+use sleuth_heuristics::text::{first_word, is_among};
 use sleuth_sdk::{Citation, Report, Status};
 
 use crate::Subject;

@@ -1,5 +1,6 @@
 //! The commands that build, test and run a project: as documented, as declared, and as CI runs them.
 
+use sleuth_heuristics::manifests::entry;
 use sleuth_heuristics::paths;
 use sleuth_heuristics::prose::shortened;
 use sleuth_sdk::Citation;
@@ -62,7 +63,7 @@ const BUILD_TOOLS: &[&str] = &[
     "docker",
     "configure",
 ];
-/// What a manifest implies: its name, and the commands to build and to test.
+/// What a manifest implies: the end of its name, and the commands to build and to test.
 const CONVENTIONS: &[(&str, &str, &str)] = &[
     ("Cargo.toml", "cargo build", "cargo test"),
     ("go.mod", "go build ./...", "go test ./..."),
@@ -72,6 +73,7 @@ const CONVENTIONS: &[(&str, &str, &str)] = &[
     ("build.gradle", "gradle build", "gradle test"),
     ("build.gradle.kts", "gradle build", "gradle test"),
     ("build.sbt", "sbt compile", "sbt test"),
+    (".csproj", "dotnet build", "dotnet test"),
     ("mix.exs", "mix compile", "mix test"),
     ("Package.swift", "swift build", "swift test"),
     ("Gemfile", "bundle install", ""),
@@ -181,16 +183,17 @@ fn declared(survey: &Survey, task: Task) -> Vec<Fact> {
             } else {
                 !line.starts_with([' ', '\t'])
             };
-            if let Some((name, _)) =
-                manifests::entry(&line).filter(|(name, _)| is_entry && names.contains(name))
+            if let Some((name, _)) = entry(&line)
+                .filter(|(name, _)| is_entry && name.split(':').any(|part| names.contains(&part)))
             {
-                commands.push(Fact::new(
-                    format!("{runner} {name}").replace("run test", "test"),
-                    path,
-                    number,
-                ));
+                commands.push(Fact::new(format!("{runner} {name}"), path, number));
             }
         }
+    }
+    // `test` comes before `test:unit`, and needs no `run`.
+    commands.sort_by_key(|command| command.text.contains(':'));
+    for command in commands.iter_mut().filter(|command| command.text.ends_with("run test")) {
+        command.text = command.text.replace("run test", "test");
     }
     for path in ["pyproject.toml", "pytest.ini", "setup.cfg", "tox.ini"]
         .into_iter()
@@ -206,9 +209,12 @@ fn declared(survey: &Survey, task: Task) -> Vec<Fact> {
 
 fn implied(survey: &Survey, task: Task) -> Vec<Fact> {
     let command = |path: &str| {
-        let &(_, build, test) = CONVENTIONS.iter().find(|(name, ..)| *name == paths::name(path))?;
+        let &(_, build, test) = CONVENTIONS.iter().find(|(name, ..)| path.ends_with(name))?;
+        let lacks_tests =
+            path.ends_with("Package.swift") && !survey::text(path).contains("testTarget");
         let text = match task {
             Task::Build => build,
+            Task::Test if lacks_tests => "",
             Task::Test => test,
             Task::Run if build == "cargo build" && survey.has("src/main.rs") => "cargo run",
             Task::Run => "",

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use sleuth_heuristics::manifests::entry;
 use sleuth_heuristics::paths::{self, Role};
 use sleuth_heuristics::prose::count;
 use sleuth_sdk::Citation;
@@ -60,10 +61,10 @@ pub fn entry_points(survey: &Survey) -> Vec<Fact> {
             let opens_commands =
                 line.starts_with('[') && line.contains("scripts]") || line.trim() == "\"bin\": {";
             if let Some((number, next)) = lines.get(at + 1).filter(|_| opens_commands)
-                && let Some((command, _)) = manifests::entry(next)
+                && let Some((command, _)) = entry(next)
             {
                 entries.push(Fact::new(format!("the command `{command}`"), path, *number));
-            } else if let Some((key @ ("main" | "bin"), value)) = manifests::entry(line)
+            } else if let Some((key @ ("main" | "bin"), value)) = entry(line)
                 && value.starts_with('"')
             {
                 entries.push(Fact::new(format!("the package's `{key}`"), path, *number));

@@ -2,6 +2,7 @@
 
 mod commands;
 mod layout;
+mod licence;
 mod manifests;
 mod readme;
 mod survey;
@@ -23,7 +24,7 @@ struct Arguments {
 }
 
 #[derive(Clone, Copy, serde::Deserialize, schemars::JsonSchema)]
-#[serde(rename_all = "snake_case")]
+#[serde(rename_all = "kebab-case")]
 enum Topic {
     Overview,
     Build,
@@ -31,7 +32,8 @@ enum Topic {
     Run,
     EntryPoints,
     Dependencies,
-    Licence,
+    #[serde(alias = "licence")]
+    License,
 }
 
 impl Tool for Discovery {
@@ -52,7 +54,7 @@ impl Tool for Discovery {
         let commands = "The README, the manifests and CI say which commands the project uses.";
         Descriptor::new("discovery", "Tells what the repository is, and how to build, test and run it.")
             .title("Surveying the repository")
-            .role("overview")
+            .role("describe-repository")
             .phrase(phrase("overview", "The README and the manifests describe the project as a whole.", &[
                 "[give me|show me|i need] [an|a|the] [quick|short|project|high-level] (overview|tour) [of] IT",
                 "what (is|does) (this|it) [do|about|for]",
@@ -66,7 +68,7 @@ impl Tool for Discovery {
             .phrase(phrase("test", commands, &["HOW (run|execute) [all] [the] [unit] (tests|test suite) [locally]", "HOW test IT", "how are [the] tests run", "what is the test command"]))
             .phrase(phrase("build", commands, &["HOW (build|compile|install|set up) IT [locally|from source]", "how is IT (built|compiled|installed)", "what is the build command"]))
             .phrase(phrase("run", commands, &["HOW (run|start|launch) IT [locally]"]))
-            .phrase(phrase("entry_points", "Manifests and the usual file names say where a program starts.", &[
+            .phrase(phrase("entry-points", "Manifests and the usual file names say where a program starts.", &[
                 "(what|where) (is|are) the [main] (entry point|entry points|entrypoint) [of] IT",
                 "where does (the program|the app|execution|it) start",
             ]))
@@ -76,7 +78,7 @@ impl Tool for Discovery {
                 "what does IT depend on",
                 "(list|show) [me] [the] dependencies",
             ]))
-            .phrase(phrase("licence", "The licence file states the terms.", &[
+            .phrase(phrase("license", "The licence file states the terms.", &[
                 "(what|which) (licence|license) (is|does|applies to|covers) IT [released|distributed|published] [under|use|have]",
                 "(what|where) is [the|its] (licence|license) [file] [of|for] IT",
                 "(how|under what terms) is IT licensed",
@@ -95,7 +97,7 @@ impl Tool for Discovery {
             Topic::Run => how_to(&survey, Task::Run, "run it"),
             Topic::EntryPoints => entry_points(&survey),
             Topic::Dependencies => manifests::dependencies(&survey),
-            Topic::Licence => manifests::licence(&survey),
+            Topic::License => licence::report(&survey),
         })
     }
 }
@@ -146,7 +148,7 @@ fn overview(survey: &Survey) -> Report {
         count(survey.paths.len(), "file"),
         count(languages.len(), "main language")
     ))
-    .headline(format!("{}.", headline.trim_end_matches('.')))
+    .headline(if headline.ends_with(['.', '!', '?', '…']) { headline } else { headline + "." })
     .text(rows.join("\n"))
     .results(results)
     .confidence(0.9)

@@ -1,23 +1,10 @@
-//! What manifests and licence files say. They are read line by line, so that each fact has a place.
+//! What manifests say, each fact with its place.
 
-use sleuth_heuristics::paths;
-use sleuth_heuristics::prose::{count, list};
+use sleuth_heuristics::prose::count;
+use sleuth_heuristics::{manifests, paths};
 use sleuth_sdk::{Citation, Report, Status};
 
 use crate::survey::{self, Fact, Survey};
-
-/// A licence's name, and words that only its text holds.
-const LICENCES: &[(&str, &str)] = &[
-    ("MIT", "permission is hereby granted, free of charge"),
-    ("Apache-2.0", "apache license"),
-    ("AGPL", "gnu affero general public license version"),
-    ("LGPL", "gnu lesser general public license version"),
-    ("GPL", "gnu general public license"),
-    ("MPL", "mozilla public license"),
-    ("BSD-3-Clause", "to endorse or promote"),
-    ("BSD", "redistribution and use in source and binary forms"),
-    ("ISC", "permission to use, copy, modify, and/or distribute"),
-];
 
 /// Those nearest to the root, the most telling kind first.
 pub fn all(survey: &Survey) -> Vec<&str> {
@@ -27,26 +14,12 @@ pub fn all(survey: &Survey) -> Vec<&str> {
     manifests
 }
 
-/// The first string given for `key` in a manifest at the root, as in `name = "x"` or `"name": "x"`.
+/// What the first manifest at the root that has `key` gives for it.
 pub fn field(survey: &Survey, key: &str) -> Option<Fact> {
     all(survey).into_iter().filter(|path| survey::depth(path) == 0).find_map(|path| {
-        survey::lines(path).iter().find_map(|(number, line)| {
-            let (name, value) = entry(line)?;
-            let text = value.strip_prefix(['"', '\''])?.strip_suffix(['"', '\''])?;
-            (name == key && text.contains(char::is_alphabetic))
-                .then(|| Fact::new(text, path, *number))
-        })
+        let (text, line) = manifests::field(path, &survey::text(path), key)?;
+        text.contains(char::is_alphabetic).then(|| Fact::new(text, path, line))
     })
-}
-
-/// The key and the value of a line in TOML, JSON and their like.
-pub fn entry(line: &str) -> Option<(&str, &str)> {
-    let line = line.trim().trim_end_matches(',');
-    let (key, value) = match line.strip_prefix('"') {
-        Some(quoted) => quoted.split_once("\":").or_else(|| quoted.split_once("\" ="))?,
-        None => line.split_once(['=', ':'])?,
-    };
-    Some((key.trim(), value.trim()))
 }
 
 pub fn dependencies(survey: &Survey) -> Report {
@@ -100,38 +73,4 @@ pub fn dependencies(survey: &Survey) -> Report {
         .headline(headline)
         .results(results)
         .confidence(0.9)
-}
-
-pub fn licence(survey: &Survey) -> Report {
-    let files = survey.shallowest(paths::is_licence);
-    let declared = field(survey, "license");
-    let recognised = files.iter().filter_map(|path| {
-        let lines = survey::lines(path);
-        let text = lines
-            .iter()
-            .take(60)
-            .flat_map(|(_, line)| line.split_whitespace())
-            .collect::<Vec<_>>()
-            .join(" ")
-            .to_lowercase();
-        LICENCES.iter().find(|(_, words)| text.contains(words)).map(|&(name, _)| name)
-    });
-    let name =
-        declared.as_ref().map_or_else(|| list(recognised, "and"), |declared| declared.text.clone());
-    let results: Vec<_> = files
-        .iter()
-        .map(|path| Citation::file(path))
-        .chain(declared.map(|declared| declared.source))
-        .collect();
-    let Some(best) = results.first() else {
-        return Report::new("no licence file").status(Status::NotApplicable);
-    };
-    let headline = match name.as_str() {
-        "" => format!("The licence is in {}.", best.place()),
-        name => format!("The licence is {name}; see {}.", best.place()),
-    };
-    Report::new(count(files.len(), "licence file"))
-        .headline(headline)
-        .results(results)
-        .confidence(0.95)
 }

@@ -19,13 +19,19 @@ pub fn purpose(survey: &Survey) -> Option<Fact> {
         let is_markup = first.starts_with(['<', '!', '.', '|', '=', '-', ' ', '\t', ':'])
             || first.starts_with("[!")
             || first.starts_with("```");
+        // An announcement or a pointer elsewhere says nothing of the project.
+        let is_pointer = first.trim_start_matches(['*', '>', ' ']).starts_with('[')
+            && first.trim_end_matches(['*', '.', ' ']).ends_with(')')
+            || ["See ", "Please ", "Visit ", "Note"]
+                .iter()
+                .any(|opening| first.starts_with(opening));
         let is_title =
             paragraph.iter().any(|(_, line)| line.starts_with("===") || line.starts_with("---"));
         let text = without_markup(
             &paragraph.iter().map(|(_, line)| line.trim()).collect::<Vec<_>>().join(" "),
         );
         let sentence = text.split_inclusive(". ").next()?.trim();
-        (!is_markup && !is_title && sentence.split(' ').count() >= 3)
+        (!is_markup && !is_pointer && !is_title && sentence.split(' ').count() >= 3)
             .then(|| Fact::new(shortened(sentence, 240), path, *number))
     })
 }

@@ -52,8 +52,12 @@ pub fn depth(path: &str) -> usize {
     path.matches('/').count()
 }
 
-/// The file's lines with their numbers; none if it cannot be read.
+/// Empty if the file cannot be read.
+pub fn text(path: &str) -> String {
+    files::read(path, None, MOST_BYTES).map(|excerpt| excerpt.text).unwrap_or_default()
+}
+
+/// The file's lines with their numbers.
 pub fn lines(path: &str) -> Vec<(u32, String)> {
-    let text = files::read(path, None, MOST_BYTES).map(|excerpt| excerpt.text).unwrap_or_default();
-    (1..).zip(text.lines().map(str::to_owned)).collect()
+    (1..).zip(text(path).lines().map(str::to_owned)).collect()
 }

@@ -25,6 +25,7 @@ struct Arguments {
     #[serde(default)]
     program: bool,
     /// The most files to return: 20 unless given.
+    #[schemars(range(min = 1))]
     limit: Option<usize>,
 }
 

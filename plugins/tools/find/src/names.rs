@@ -69,7 +69,7 @@ impl Query {
         {
             return Some(Found { path, score: LITERAL + self.standing(path), is_exact: true });
         }
-        let named = if paths::stands_for_folder(path) { paths::folder(path) } else { path };
+        let named = paths::naming(path);
         let (name, whole_path) = (words::split(paths::stem(named)), words::split(path));
         let mut is_matched = vec![false; name.len()];
         let mut earned = 0.0;

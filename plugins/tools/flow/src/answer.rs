@@ -9,6 +9,7 @@ use crate::walk::{Node, Walk};
 
 const CALLEES_SHOWN: usize = 16;
 const SITES_SHOWN: usize = 4;
+const UNTYPED: &str = "Calls on values whose type is not declared were not followed.";
 
 #[derive(Default)]
 struct Steps {
@@ -104,7 +105,7 @@ pub fn no_path(walk: &Walk, goal: &Symbol, is_cut_short: bool) -> Report {
                 .to_owned(),
         );
     }
-    steps.rows.push("Calls on values whose type is not declared were not followed.".to_owned());
+    steps.rows.push(UNTYPED.to_owned());
     if is_cut_short {
         let arguments = sleuth_sdk::json!({ "from": walk.nodes[0].function.label(), "to": goal.label(), "exhaustive": true });
         steps.rows.push(format!(
@@ -142,7 +143,7 @@ pub fn callees(walk: &Walk) -> Report {
                 callee.place()
             ));
         }
-        steps.results.extend([call, callee.citation().kind("definition")]);
+        steps.results.extend([call, callee.citation()]);
     }
     steps.rows.extend(layout::remainder(
         calls.iter().skip(CALLEES_SHOWN).map(|(_, callee)| callee.file.path.as_str()),
@@ -152,8 +153,9 @@ pub fn callees(walk: &Walk) -> Report {
         steps.rows.push(format!("Chosen at run time: `{}` at {}", site.holder, call.place()));
         steps.results.push(call);
     }
+    steps.rows.push(UNTYPED.to_owned());
     let start = &walk.nodes[0].function;
-    steps.results.push(start.citation().kind("definition"));
+    steps.results.push(start.citation());
     let (others, summary) = (walk.nodes.len() - calls.len() - 1, count(calls.len(), "function"));
     let with = if others > 0 {
         format!(", with {} that you may mean,", count(others, "other"))

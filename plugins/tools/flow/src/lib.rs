@@ -6,9 +6,9 @@ mod dispatch;
 mod walk;
 
 use sleuth_code_graph::layout::not_applicable;
-use sleuth_code_graph::text::is_among;
 use sleuth_code_graph::{Graph, Symbol, written_name};
 use sleuth_heuristics::paths::Role;
+use sleuth_heuristics::text::is_among;
 use sleuth_heuristics::words;
 use sleuth_sdk::{Descriptor, Phrase, Report, Result, Tool};
 
@@ -65,14 +65,12 @@ impl Tool for Flow {
             .into_iter()
             .filter(|word| !words::is_filler(word))
             .collect();
-        let is_entry =
-            words::split(&arguments.from).iter().any(|word| is_among(word, "entry entrypoint"))
-                && !arguments.from.contains('_');
-        let starts = if is_entry {
-            entry_points(&graph, &subject)?
-        } else {
-            functions(&graph, &arguments.from)?
-        };
+        let mut starts = functions(&graph, &arguments.from)?;
+        if is_described(&arguments.from, &starts)
+            && words::split(&arguments.from).iter().any(|word| is_among(word, "entry entrypoint"))
+        {
+            starts = entry_points(&graph, &subject)?;
+        }
         if starts.is_empty() {
             return Ok(not_applicable(format!("no function is `{}`", arguments.from)));
         }
@@ -81,14 +79,14 @@ impl Tool for Flow {
             walk.advance()?;
             return Ok(answer::callees(&walk));
         };
-        if dispatch::is_handler(to) {
+        let goals = functions(&graph, to)?;
+        if is_described(to, &goals) && dispatch::is_handler(to) {
             while walk.advance()? {}
             return Ok(match dispatch::likeliest(&walk, &subject) {
                 Some(site) => answer::to_dispatch(&walk, site),
                 None => not_applicable("no path ends in a call chosen at run time"),
             });
         }
-        let goals = functions(&graph, to)?;
         if goals.is_empty() {
             return Ok(not_applicable(format!("no function is `{to}`")));
         }
@@ -97,6 +95,11 @@ impl Tool for Flow {
             None => answer::no_path(&walk, &goals[0], graph.is_spent()),
         })
     }
+}
+
+/// Whether the words describe a function, as "the handler" does, rather than name one.
+fn is_described(written: &str, named: &[Symbol]) -> bool {
+    !words::looks_like_code(written) && (named.is_empty() || written.contains(' '))
 }
 
 /// The functions that some words name. A class stands for its methods.

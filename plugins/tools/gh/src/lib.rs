@@ -4,7 +4,7 @@ mod ci;
 mod items;
 mod phrases;
 
-use sleuth_heuristics::prose::count;
+use sleuth_heuristics::prose::{count, day, quoted};
 use sleuth_sdk::{Citation, Descriptor, Error, Report, Result, Status, Tool, types};
 
 const DEFAULT_LIMIT: u32 = 20;
@@ -26,6 +26,7 @@ struct Arguments {
     #[serde(default)]
     assigned: bool,
     /// How many to list.
+    #[schemars(range(min = 1))]
     limit: Option<u32>,
 }
 
@@ -62,7 +63,7 @@ impl Tool for Gh {
 
     fn descriptor() -> Descriptor {
         let purpose = "Reads the project's pull requests, issues and CI runs from GitHub, through the user's `gh`.";
-        let descriptor = Descriptor::new("gh", purpose).title("Asking GitHub").role("forge");
+        let descriptor = Descriptor::new("gh", purpose).title("Asking GitHub").role("read-forge");
         phrases::all().into_iter().fold(descriptor, Descriptor::phrase)
     }
 
@@ -110,16 +111,6 @@ impl Answer {
         }
         self.lines.extend(lines);
     }
-}
-
-/// Someone else's words, set off from ours.
-fn quoted(line: &str) -> String {
-    format!("  │ {line}").trim_end().to_owned()
-}
-
-/// The date of a time in RFC 3339.
-fn day(time: &str) -> &str {
-    time.get(..10).unwrap_or(time)
 }
 
 sleuth_sdk::tool!(Gh);

@@ -1,7 +1,7 @@
 //! Builds a report: its sentences, and a result for each commit and place that they name.
 
-use sleuth_heuristics::prose::count;
-use sleuth_sdk::git::{Commit, Moment, Stop};
+use sleuth_heuristics::prose::{self, count};
+use sleuth_sdk::git::{Commit, Moment, Reference, Stop};
 use sleuth_sdk::{Citation, Report, Status, Value, types};
 
 const BODY_LINES: usize = 14;
@@ -121,6 +121,18 @@ pub fn commit_result(commit: &Commit) -> Citation {
         .data("body", &*commit.body)
 }
 
+pub fn reference_result(reference: &Reference) -> Citation {
+    Citation::new(&reference.kind)
+        .data("name", &*reference.name)
+        .data("commit", &*reference.commit)
+        .data("date", &*made(reference).text)
+}
+
+/// When a tag was made, or else when its commit was.
+pub fn made(reference: &Reference) -> &Moment {
+    reference.tagged.as_ref().unwrap_or(&reference.committed)
+}
+
 /// A result with no place, whose `data` is the given object.
 pub fn result(kind: &str, data: Value) -> Citation {
     let mut result = Citation::new(kind);
@@ -171,7 +183,7 @@ pub fn mention(commit: &Commit) -> String {
 
 /// The body of a commit's message, set off as a quotation.
 pub fn body(commit: &Commit) -> Vec<String> {
-    let quoted = commit.body.lines().map(|line| format!("  │ {line}").trim_end().to_owned());
+    let quoted = commit.body.lines().map(prose::quoted);
     at_most(BODY_LINES, quoted.collect(), "line")
 }
 
@@ -191,7 +203,7 @@ pub fn first_of(total: usize, most: usize, mut lines: Vec<String>, noun: &str) -
 }
 
 pub fn day(moment: &Moment) -> &str {
-    moment.text.get(..10).unwrap_or(&moment.text)
+    prose::day(&moment.text)
 }
 
 pub fn commits_found(commits: usize) -> String {

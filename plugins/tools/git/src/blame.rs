@@ -91,7 +91,7 @@ impl Origins {
 }
 
 fn length(run: &git::Attribution) -> usize {
-    (run.span.end_line - run.span.start_line + 1) as usize
+    run.span.lines() as usize
 }
 
 pub fn who(mut place: Place) -> Outcome<Answer> {

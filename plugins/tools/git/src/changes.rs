@@ -1,6 +1,6 @@
 //! What differs: one commit, uncommitted work, or two revisions.
 
-use sleuth_heuristics::prose::count;
+use sleuth_heuristics::prose::{count, quoted};
 use sleuth_sdk::git::{self, Change, Changes, Comparison};
 use sleuth_sdk::{Value, json};
 
@@ -20,7 +20,7 @@ pub enum Work {
     Unstaged,
 }
 
-pub fn show(name: &str) -> Outcome<Answer> {
+pub fn show(name: &str, paths: &[String]) -> Outcome<Answer> {
     let revision = names::revision(name)?.unwrap_or_else(|| name.to_owned());
     let shown = git::show(&revision, &[], 0, 0)?.commit;
     let subject = if shown.id.starts_with(&revision) {
@@ -28,14 +28,14 @@ pub fn show(name: &str) -> Outcome<Answer> {
     } else {
         format!("{revision} is commit")
     };
-    commit(format!("{subject} {}.", mention(&shown)), &shown.id, true)
+    commit(format!("{subject} {}.", mention(&shown)), &shown.id, paths, true)
 }
 
 /// A commit's message and files under `headline`, and its changed lines if they are wanted.
-pub fn commit(headline: String, id: &str, with_lines: bool) -> Outcome<Answer> {
+pub fn commit(headline: String, id: &str, paths: &[String], with_lines: bool) -> Outcome<Answer> {
     let (lines, files) =
         if with_lines { (LINES_SHOWN, MOST_FILES) } else { (0, FILES_SHOWN as u32) };
-    let shown = git::show(id, &[], lines, files)?;
+    let shown = git::show(id, paths, lines, files)?;
     let mut answer = Answer::new(headline);
     let files: Value = shown.changes.files.iter().take(FILES_SHOWN).map(data).collect();
     answer.cite(commit_result(&shown.commit).data("files", files));
@@ -121,7 +121,7 @@ fn describe(answer: &mut Answer, changes: &Changes, with_lines: bool) {
     answer.paragraph(first_of(changes.total_files as usize, FILES_SHOWN, rows, "file"));
     for file in changes.files.iter().filter(|file| !file.hunks.is_empty()) {
         let hunks = file.hunks.iter().flat_map(|hunk| {
-            let lines = hunk.lines.iter().map(|line| format!("  │ {line}").trim_end().to_owned());
+            let lines = hunk.lines.iter().map(|line| quoted(line));
             [format!("  @@ -{} +{} @@", hunk.old_start, hunk.new_start)].into_iter().chain(lines)
         });
         answer.paragraph([name(file)].into_iter().chain(hunks));

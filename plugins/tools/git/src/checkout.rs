@@ -1,10 +1,10 @@
 //! Where things stand: the status, the current branch, and the branches and tags.
 
 use sleuth_heuristics::prose::{count, list};
-use sleuth_sdk::git::{self, Checkout, Pending};
+use sleuth_sdk::git::{self, Checkout, Pending, Selection};
 use sleuth_sdk::json;
 
-use crate::answer::{Answer, Outcome, at_most, day, first_of, result};
+use crate::answer::{Answer, Outcome, at_most, day, first_of, made, reference_result, result};
 use crate::names;
 use crate::scope::Scope;
 
@@ -14,8 +14,8 @@ const ROWS_SHOWN: usize = 20;
 pub fn branch() -> Outcome<Answer> {
     let head = git::head()?;
     let mut answer = Answer::new(format!("You are {}.", position(&head)));
-    answer.cite(result("branch", json!({"name": head.branch, "upstream": head.upstream, "ahead": head.ahead, "behind": head.behind})));
-    for commit in git::log(&Scope::everything().selection, 1)?.commits {
+    answer.cite(result("checkout", json!({"branch": head.branch, "commit": head.commit, "upstream": head.upstream, "ahead": head.ahead, "behind": head.behind})));
+    for commit in git::log(&Selection::all(), 1)?.commits {
         answer.cite_commit(&commit);
         answer.say(crate::answer::row(&commit));
     }
@@ -98,7 +98,7 @@ pub fn unpushed() -> Outcome<Answer> {
     crate::log::commits(&scope, None)
 }
 
-pub fn branches() -> Outcome<Answer> {
+pub fn branches(limit: Option<u32>) -> Outcome<Answer> {
     let current = git::head()?.branch;
     let (local, remote) = (names::references("branch")?, names::references("remote-branch")?);
     let summary = format!(
@@ -110,13 +110,13 @@ pub fn branches() -> Outcome<Answer> {
         "{summary}{}.",
         current.as_ref().map_or(String::new(), |name| format!("; you are on {name}"))
     ));
-    add_rows(&mut answer, &local);
-    add_rows(&mut answer, &remote);
+    add_rows(&mut answer, &local, limit);
+    add_rows(&mut answer, &remote, limit);
     answer.summary = Some(summary);
     Ok(answer)
 }
 
-pub fn tags() -> Outcome<Answer> {
+pub fn tags(limit: Option<u32>) -> Outcome<Answer> {
     let tags = names::references("tag")?;
     let summary = count(tags.len(), "tag");
     let latest = names::latest_release()?.and_then(|name| tags.iter().find(|tag| tag.name == name));
@@ -124,26 +124,22 @@ pub fn tags() -> Outcome<Answer> {
         Some(tag) => format!(
             "The latest release in this history is {} ({}), of {summary} in all.",
             tag.name,
-            day(tag.tagged.as_ref().unwrap_or(&tag.committed))
+            day(made(tag))
         ),
         None if tags.is_empty() => "This repository has no tags.".to_owned(),
         None => format!("{summary}, none of them a release in this branch's history."),
     });
-    add_rows(&mut answer, &tags);
+    add_rows(&mut answer, &tags, limit);
     answer.summary = Some(summary);
     Ok(answer)
 }
 
-fn add_rows(answer: &mut Answer, references: &[git::Reference]) {
-    let mut rows = Vec::new();
-    for it in references.iter().take(ROWS_SHOWN) {
-        let made = it.tagged.as_ref().unwrap_or(&it.committed);
-        rows.push(format!("{}  {}  {}", &it.commit[..10], day(made), it.name));
-        answer.cite(result(
-            &it.kind,
-            json!({"name": it.name, "commit": it.commit, "date": made.text}),
-        ));
+fn add_rows(answer: &mut Answer, references: &[git::Reference], limit: Option<u32>) {
+    let (mut rows, shown) = (Vec::new(), limit.map_or(ROWS_SHOWN, |limit| limit as usize));
+    for it in references.iter().take(shown) {
+        rows.push(format!("{}  {}  {}", &it.commit[..10], day(made(it)), it.name));
+        answer.cite(reference_result(it));
     }
     let noun = references.first().map_or("", |it| it.kind.trim_start_matches("remote-"));
-    answer.paragraph(first_of(references.len(), ROWS_SHOWN, rows, noun));
+    answer.paragraph(first_of(references.len(), shown, rows, noun));
 }

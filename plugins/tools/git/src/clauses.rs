@@ -1,11 +1,13 @@
 //! Reads the words that narrow a question about history: "in src/net since v2.0 by Ada".
 
 use jiff::civil::DateTime;
+use sleuth_heuristics::text::is_among;
 use sleuth_sdk::git;
 
 use crate::answer::{Failure, Outcome};
 use crate::dates::{self, Period};
 use crate::names;
+use crate::place::PATH_NOUNS;
 use crate::scope::Scope;
 
 /// Words that narrow nothing.
@@ -122,7 +124,10 @@ impl Parser<'_> {
     fn run(&mut self) -> Outcome<()> {
         let (mut at, mut preposition) = (0, "");
         while let Some(&word) = self.lowered.get(at) {
-            let taken = if let Some((length, period)) = self.period_at(at) {
+            let taken = if let Some(path) = self.called_a_path(at)? {
+                self.scope.add_path(path);
+                2
+            } else if let Some((length, period)) = self.period_at(at) {
                 self.take_period(preposition, period);
                 length
             } else if let Some(length) = self.take_idiom(at, preposition)? {
@@ -146,6 +151,15 @@ impl Parser<'_> {
             (at, preposition) = (at + taken, "");
         }
         Ok(())
+    }
+
+    /// In "the history folder" or "the dec module", a word is a path whatever else it could mean.
+    fn called_a_path(&self, at: usize) -> Outcome<Option<String>> {
+        let is_called_so = self.lowered.get(at + 1).is_some_and(|next| is_among(next, PATH_NOUNS));
+        if is_called_so && !is_among(self.lowered[at], "the a this our my in") {
+            return names::path(self.words[at]);
+        }
+        Ok(None)
     }
 
     fn period_at(&self, at: usize) -> Option<(usize, Period)> {
@@ -274,7 +288,8 @@ impl Parser<'_> {
     fn take_revision(&mut self, preposition: &str, revision: String) -> Outcome<()> {
         match preposition {
             "since" | "after" | "from" | "between" => self.scope.start_after(revision),
-            "before" | "until" | "till" | "through" => self.scope.end_at(revision),
+            "before" => self.scope.end_before(&revision),
+            "until" | "till" | "through" => self.scope.end_at(revision),
             _ => {
                 // What is in a release, or on a branch, is what the one before it lacks.
                 let earlier = names::predecessor(&revision)?;

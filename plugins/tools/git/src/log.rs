@@ -1,24 +1,24 @@
 //! What happened: lists of commits, the last one, and totals by author and by file.
 
 use sleuth_heuristics::prose::{count, list};
-use sleuth_sdk::git::{self, Contributor, Totals};
+use sleuth_sdk::git::{self, Contributor, Selection, Totals};
 use sleuth_sdk::{Citation, json};
 
 use crate::answer::{
-    Answer, Failure, Outcome, commit_result, commits_found, day, first_of, mention, result, row,
-    stop_sentence,
+    Answer, Failure, Outcome, commits_found, day, first_of, mention, result, row, stop_sentence,
 };
 use crate::scope::Scope;
 use crate::{changes, names};
 
 const COMMITS_SHOWN: u32 = 15;
 const ENTRIES_SHOWN: usize = 10;
+const MOST_ENTRIES: u32 = 1000;
 /// Counting by file compares trees, which costs far more than reading commits.
 const DEPTH_BY_FILE: u32 = 5000;
 
 /// The newest `limit` commits or, for a stretch of history, its totals too.
 pub fn commits(scope: &Scope, limit: Option<u32>) -> Outcome<Answer> {
-    let shown = limit.unwrap_or(COMMITS_SHOWN);
+    let shown = limit.unwrap_or(COMMITS_SHOWN).max(1);
     let found = git::log(&scope.selection, shown)?;
     if found.commits.is_empty() {
         return none(scope, found.stop.as_ref());
@@ -74,7 +74,7 @@ fn by_whom(scope: &Scope, totals: &Totals) -> String {
 
 /// That nothing happened is an answer too, as long as the whole history could be searched.
 fn none(scope: &Scope, stop: Option<&git::Stop>) -> Outcome<Answer> {
-    let Some(latest) = git::log(&Scope::everything().selection, 1)?.commits.pop() else {
+    let Some(latest) = git::log(&Selection::all(), 1)?.commits.pop() else {
         let is_sub_folder = git::head()?.traits.iter().any(|it| it == "sub-folder");
         return Ok(Answer::new(format!(
             "There are no commits yet{}.",
@@ -83,7 +83,6 @@ fn none(scope: &Scope, stop: Option<&git::Stop>) -> Outcome<Answer> {
     };
     let mut answer = Answer::new(format!("There are no commits{}.", scope.description));
     answer.note_doubts(&scope.doubts);
-    answer.cite(commit_result(&latest).kind("latest-commit"));
     answer.say(format!("The last commit is {}.", mention(&latest)));
     answer.note_stop(stop);
     Ok(answer)
@@ -93,11 +92,7 @@ pub fn last(scope: &Scope) -> Outcome<Answer> {
     let found = git::log(&scope.selection, 1)?;
     let Some(commit) = found.commits.first() else { return none(scope, found.stop.as_ref()) };
     let is_about_paths = !scope.selection.paths.is_empty();
-    if let Some(stop) = found
-        .stop
-        .as_ref()
-        .filter(|_| is_about_paths && commit.traits.iter().any(|it| it == "boundary"))
-    {
+    if let Some(stop) = found.stop.as_ref().filter(|_| is_about_paths && commit.is("boundary")) {
         return Err(Failure::NotFound(format!(
             "Nothing changed{} in the history that is here. {}",
             scope.description,
@@ -105,7 +100,7 @@ pub fn last(scope: &Scope) -> Outcome<Answer> {
         )));
     }
     let headline = format!("The last commit{} is {}.", scope.description, mention(commit));
-    let mut answer = changes::commit(headline, &commit.id, false)?;
+    let mut answer = changes::commit(headline, &commit.id, &[], false)?;
     answer.note_doubts(&scope.doubts);
     Ok(answer)
 }
@@ -129,7 +124,7 @@ pub fn first(scope: &Scope) -> Outcome<Answer> {
 }
 
 pub fn how_many(scope: &Scope) -> Outcome<Answer> {
-    let totals = totals(scope, false, u32::MAX)?;
+    let totals = totals(scope, false, scope.limit.unwrap_or(u32::MAX))?;
     let mut answer = Answer::new(format!(
         "{}{}{}.",
         count(totals.commits, "commit"),
@@ -144,9 +139,10 @@ pub fn how_many(scope: &Scope) -> Outcome<Answer> {
 }
 
 /// Who has worked on the scope, by their commits. Merges and bots show no knowledge of the code.
-pub fn contributors(mut scope: Scope) -> Outcome<Answer> {
+pub fn contributors(mut scope: Scope, limit: Option<u32>) -> Outcome<Answer> {
+    let shown = limit.map_or(ENTRIES_SHOWN, |limit| limit as usize);
     scope.add_option("no-merges");
-    let totals = totals(&scope, false, u32::MAX)?;
+    let totals = totals(&scope, false, scope.limit.unwrap_or(u32::MAX))?;
     let is_person = |it: &&Contributor| !it.person.name.ends_with("[bot]");
     let Some(best) = totals.contributors.iter().find(is_person).or(totals.contributors.first())
     else {
@@ -176,7 +172,7 @@ pub fn contributors(mut scope: Scope) -> Outcome<Answer> {
     ));
     answer.note_doubts(&scope.doubts);
     let mut rows = Vec::new();
-    for it in totals.contributors.iter().take(ENTRIES_SHOWN) {
+    for it in totals.contributors.iter().take(shown) {
         rows.push(format!(
             "{:>5}  {} <{}>  {} to {}",
             it.commits,
@@ -187,7 +183,7 @@ pub fn contributors(mut scope: Scope) -> Outcome<Answer> {
         ));
         answer.cite(author_result(it));
     }
-    answer.paragraph(first_of(totals.total_contributors as usize, ENTRIES_SHOWN, rows, "author"));
+    answer.paragraph(first_of(totals.total_contributors as usize, shown, rows, "author"));
     answer.confidence = 0.9;
     answer.note_stop(totals.stop.as_ref());
     answer.summary = Some(commits_found(totals.commits as usize));
@@ -195,10 +191,11 @@ pub fn contributors(mut scope: Scope) -> Outcome<Answer> {
 }
 
 /// The files that change most often.
-pub fn churn(scope: &Scope) -> Outcome<Answer> {
-    let totals = totals(scope, true, DEPTH_BY_FILE)?;
+pub fn churn(scope: &Scope, limit: Option<u32>) -> Outcome<Answer> {
+    let shown = limit.map_or(ENTRIES_SHOWN, |limit| limit as usize);
+    let totals = totals(scope, true, scope.limit.unwrap_or(DEPTH_BY_FILE))?;
     let files: Vec<_> =
-        totals.files.iter().filter(|file| names::is_file(&file.path)).take(ENTRIES_SHOWN).collect();
+        totals.files.iter().filter(|file| names::is_file(&file.path)).take(shown).collect();
     let Some(top) = files.first() else { return none(scope, totals.stop.as_ref()) };
     let latest = if totals.stop.is_some() { "the latest " } else { "" };
     let commits = count(totals.commits, "commit");
@@ -227,11 +224,11 @@ pub fn churn(scope: &Scope) -> Outcome<Answer> {
 }
 
 fn author_result(it: &Contributor) -> Citation {
-    let data = json!({"name": it.person.name, "email": it.person.email, "commits": it.commits, "last": it.last.text});
+    let data = json!({"name": it.person.name, "email": it.person.email, "commits": it.commits, "last_date": it.last.text});
     result("author", data)
 }
 
 fn totals(scope: &Scope, by_file: bool, depth: u32) -> Outcome<Totals> {
     let options: Vec<_> = by_file.then(|| "files".to_owned()).into_iter().collect();
-    Ok(git::activity(&scope.selection, &options, depth, 100)?)
+    Ok(git::activity(&scope.selection, &options, depth, MOST_ENTRIES)?)
 }

@@ -4,7 +4,6 @@ use sleuth_sdk::git::{self, Reference, Selection};
 use sleuth_sdk::{files, types};
 
 use crate::answer::Outcome;
-use crate::scope::Scope;
 use crate::versions::Release;
 
 const MOST_REFERENCES: u32 = 20_000;
@@ -53,7 +52,7 @@ pub fn path(name: &str) -> Outcome<Option<String>> {
     }
     let looks_like_path = name.contains(['/', '.']) && !name.contains(' ');
     let once_existed = looks_like_path
-        && has_commit(Selection { paths: vec![name.to_owned()], ..Scope::everything().selection });
+        && has_commit(Selection { paths: vec![name.to_owned()], ..Selection::all() });
     Ok(once_existed.then(|| name.to_owned()))
 }
 
@@ -62,12 +61,11 @@ fn has_commit(selection: Selection) -> bool {
 }
 
 pub fn is_author(name: &str) -> bool {
-    has_commit(Selection { author: Some(name.to_owned()), ..Scope::everything().selection })
+    has_commit(Selection { author: Some(name.to_owned()), ..Selection::all() })
 }
 
 pub fn is_revision(name: &str) -> bool {
-    git::log(&Selection { revisions: vec![name.to_owned()], ..Scope::everything().selection }, 0)
-        .is_ok()
+    git::log(&Selection { revisions: vec![name.to_owned()], ..Selection::all() }, 0).is_ok()
 }
 
 pub fn references(kind: &str) -> Outcome<Vec<Reference>> {
@@ -101,7 +99,7 @@ fn is_ancestor(old: &str, new: &str) -> bool {
     !has_commit(Selection {
         revisions: vec![old.to_owned()],
         excluding: vec![new.to_owned()],
-        ..Scope::everything().selection
+        ..Selection::all()
     })
 }
 

@@ -1,13 +1,14 @@
 //! When something was added or removed, and the first release that has the change.
 
+use sleuth_heuristics::definitions::KEYWORDS;
 use sleuth_heuristics::question::name_parts;
-use sleuth_sdk::git::{self, Commit, StringChange};
+use sleuth_sdk::git::{self, Commit, Selection, StringChange};
 use sleuth_sdk::search::{self, Pattern};
 use sleuth_sdk::{files, types};
 
 use crate::answer::{Answer, Failure, Outcome, stop_sentence};
 use crate::names;
-use crate::place::{DEFINING_WORDS, Place, bare_words};
+use crate::place::{Place, bare_words};
 use crate::released::released;
 use crate::scope::Scope;
 
@@ -34,7 +35,7 @@ fn is_complete(found: &git::Commits) -> bool {
 }
 
 fn is_boundary(commit: &Commit) -> bool {
-    commit.traits.iter().any(|it| it == "boundary")
+    commit.is("boundary")
 }
 
 /// When the code at a place first appeared: by its name or, if it has none, by its first line.
@@ -71,7 +72,7 @@ fn first_holding(name: &str) -> Outcome<Option<Answer>> {
     let confidence = if found.is_some() { 0.95 } else { 0.85 };
     for options in [&[][..], &["ignore-case"]] {
         if found.is_none() {
-            found = earliest(name, name, &Scope::everything().selection, options)?;
+            found = earliest(name, name, &Selection::all(), options)?;
         }
     }
     let Some(change) = found else { return Ok(None) };
@@ -95,11 +96,8 @@ fn trace(name: &str, words: &str, path: &str) -> Outcome<Option<StringChange>> {
     let mut oldest = None;
     while let Some(change) = earliest(name, words, &selection, &[])? {
         let (id, parents) = (change.commit.id.clone(), change.commit.parents.clone());
-        let alone = git::Selection {
-            revisions: vec![id],
-            excluding: parents.clone(),
-            ..Scope::everything().selection
-        };
+        let alone =
+            Selection { revisions: vec![id], excluding: parents.clone(), ..Selection::all() };
         oldest = Some(change);
         if parents.is_empty() {
             break;
@@ -107,7 +105,7 @@ fn trace(name: &str, words: &str, path: &str) -> Outcome<Option<StringChange>> {
         let elsewhere = git::string_changes(words, &alone, &["whole-word".to_owned()], 1)?.changes;
         let mut files = elsewhere.into_iter().flat_map(|change| change.files);
         let Some(source) = files.find(|file| file.after < file.before) else { break };
-        selection = git::Selection { revisions: parents, ..Scope::of_path(source.path).selection };
+        selection = Selection { revisions: parents, ..Scope::of_path(source.path).selection };
     }
     Ok(oldest)
 }
@@ -116,7 +114,7 @@ fn trace(name: &str, words: &str, path: &str) -> Outcome<Option<StringChange>> {
 fn earliest(
     name: &str,
     text: &str,
-    selection: &git::Selection,
+    selection: &Selection,
     options: &[&str],
 ) -> Outcome<Option<StringChange>> {
     let options: Vec<_> =
@@ -141,8 +139,7 @@ pub fn removed(subject: &str) -> Outcome<Answer> {
         if names::exact_path(&path).is_some() {
             return Ok(Answer::new(format!("{path} has not been removed: it is still there.")));
         }
-        let selection =
-            git::Selection { paths: vec![path.clone()], ..Scope::everything().selection };
+        let selection = Selection { paths: vec![path.clone()], ..Selection::all() };
         if let Some(commit) = git::log(&selection, 1)?.commits.first() {
             let files = git::show(&commit.id, &[], 0, 2000)?.changes.files;
             let moved = files.iter().find(|file| file.old_path.as_ref() == Some(&path));
@@ -152,8 +149,7 @@ pub fn removed(subject: &str) -> Outcome<Answer> {
         }
     }
     let name = sought(subject);
-    let found =
-        git::string_changes(&name, &Scope::everything().selection, &["whole-word".to_owned()], 20)?;
+    let found = git::string_changes(&name, &Selection::all(), &["whole-word".to_owned()], 20)?;
     let net = |change: &StringChange| {
         change.files.iter().map(|it| i64::from(it.after) - i64::from(it.before)).sum::<i64>()
     };
@@ -198,10 +194,8 @@ fn sought(subject: &str) -> String {
 fn definition(name: &str) -> Option<(Place, String)> {
     let (place, line) = Place::of_definition(name)?;
     let name = name_parts(name).next_back()?;
-    let words = DEFINING_WORDS
-        .iter()
-        .map(|word| format!("{word} {name}"))
-        .find(|words| line.contains(words));
+    let words =
+        KEYWORDS.split(' ').map(|word| format!("{word} {name}")).find(|words| line.contains(words));
     Some((place, words.unwrap_or_else(|| name.to_owned())))
 }
 

@@ -118,7 +118,7 @@ const DIRECT: &[Entry] = &[
         "(what|which commits|what commits) (have i not|haven't i|is not|are not|has not been|have not been) pushed [yet]",
         "(unpushed commits|have i pushed everything|is everything pushed|do i need to push)",
     ]),
-    ("branch", REFERENCES, &[
+    ("current-branch", REFERENCES, &[
         "(what|which) [git] branch (am i|are we|is this|is it|is checked out|is active|is this repo) [currently] [on|in] <here>",
         "(on|in) (what|which) branch (am i|are we)",
         "<show> [the] [name of the] (current|my|my current|active|checked out) [git] branch [name]",
@@ -188,7 +188,7 @@ const DIRECT_THEN_LOCATED: &[Entry] = &[
         "why (did|do) (we|they|you) (add|introduce|change|have|need) {subject}",
         "what is the (reason|rationale|story|history|motivation) (behind|for) {subject}",
     ]),
-    ("changed", HISTORY, &[
+    ("last-changed", HISTORY, &[
         "when (was|were|did) {subject} [last] (changed|change|modified|updated|touched|edited) [last]",
         "who (last|most recently) (changed|modified|touched|edited|updated|worked on) {subject}",
         "who (changed|modified|touched|edited) {subject} (last|most recently)",
@@ -204,7 +204,7 @@ const LOCATED: &[Entry] = &[
         "who (is the expert on|maintains|changed|modified|touched|works on|worked on) {subject}",
         "who (should|can|do) i (ask|talk to) about {subject}",
     ]),
-    ("changed", HISTORY, &[
+    ("last-changed", HISTORY, &[
         "what [has] changed in {subject} [recently|lately]",
         "(show|what is) [me] the [git|commit] history of {subject}",
         "how (has|did) {subject} (changed|evolved|evolve) [over time]",

@@ -1,7 +1,9 @@
 //! The file, folder or lines that a question is about.
 
+use sleuth_heuristics::definitions::KEYWORDS;
 use sleuth_heuristics::paths::{self, Role};
-use sleuth_heuristics::question::{is_name, name_parts};
+use sleuth_heuristics::question::{is_name, name_parts, without_sorts};
+use sleuth_heuristics::text::{any_of, escaped, is_among};
 use sleuth_sdk::search::{self, Pattern};
 use sleuth_sdk::types::{Scope, Span};
 use sleuth_sdk::{Citation, files, syntax};
@@ -10,61 +12,11 @@ use crate::answer::Outcome;
 use crate::names;
 
 /// Words around a name that only say what sort of thing it is.
-const SORTS: &[&str] = &[
-    "the",
-    "a",
-    "an",
-    "this",
-    "our",
-    "function",
-    "method",
-    "class",
-    "struct",
-    "enum",
-    "type",
-    "trait",
-    "constant",
-    "variable",
-    "field",
-    "flag",
-    "option",
-    "setting",
-    "parameter",
-    "argument",
-    "string",
-    "text",
-    "word",
-    "file",
-    "folder",
-    "directory",
-    "module",
-    "package",
-    "crate",
-    "command",
-    "feature",
-    "support",
-    "for",
-    "code",
-    "in",
-    "first",
-    "originally",
-];
-
-pub const DEFINING_WORDS: &[&str] = &[
-    "fn",
-    "def",
-    "func",
-    "function",
-    "class",
-    "struct",
-    "enum",
-    "trait",
-    "interface",
-    "type",
-    "const",
-    "static",
-    "macro_rules!",
-];
+const SORTS: &str = "the function method class struct enum type trait constant variable field flag \
+    option setting parameter argument string text word file folder directory module package crate \
+    command feature support for code in first originally";
+/// Those of them that say that it is a path.
+pub const PATH_NOUNS: &str = "file folder directory dir module package crate";
 const MOST_FILES_PARSED: usize = 24;
 
 pub struct Place {
@@ -91,9 +43,7 @@ impl Place {
             _ => (names::unquote(subject), None),
         };
         // A bare word is more likely the name of some code, unless the question says otherwise.
-        let is_called_a_path = subject.split_whitespace().any(|word| {
-            matches!(word, "file" | "folder" | "directory" | "module" | "package" | "crate")
-        });
+        let is_called_a_path = subject.split_whitespace().any(|word| is_among(word, PATH_NOUNS));
         let is_like_path = name.contains(['/', '.'])
             || is_called_a_path
             || lines.is_some()
@@ -151,12 +101,8 @@ impl Place {
                 ))
             })
         };
-        defined_in(Pattern::regex(format!(
-            "(?:{}) {}",
-            DEFINING_WORDS.join("|"),
-            own.replace('$', r"\$")
-        )))
-        .or_else(|| defined_in(Pattern::literal(own)))
+        defined_in(Pattern::regex(format!("{} {}", any_of(KEYWORDS.split(' ')), escaped(own))))
+            .or_else(|| defined_in(Pattern::literal(own)))
     }
 
     /// "`retry` (src/net.rs:10-20)", or as much of that as is known.
@@ -186,11 +132,7 @@ impl Place {
 
 /// The words of `subject`, less those at its ends that say what sort of thing it is.
 pub fn bare_words(subject: &str) -> Vec<&str> {
-    let words: Vec<&str> = subject.split_whitespace().collect();
-    let is_name = |word: &&str| !SORTS.contains(&word.to_lowercase().as_str());
-    let first = words.iter().position(is_name).unwrap_or(words.len().saturating_sub(1));
-    let last = words.iter().rposition(is_name).map_or(words.len(), |last| last + 1);
-    words[first..last].iter().map(|word| names::unquote(word)).collect()
+    without_sorts(subject, SORTS).into_iter().map(names::unquote).collect()
 }
 
 fn span(text: &str) -> Option<Span> {

@@ -1,9 +1,10 @@
 //! Finds the release that first holds a commit, and says so in an answer.
 
+use sleuth_heuristics::manifests;
 use sleuth_sdk::git::{self, Commit};
 use sleuth_sdk::{Citation, files};
 
-use crate::answer::{Answer, Outcome, body, day, mention};
+use crate::answer::{Answer, Outcome, body, day, made, mention, reference_result};
 use crate::{names, versions};
 
 const MANIFESTS: [&str; 3] = ["Cargo.toml", "package.json", "pyproject.toml"];
@@ -42,15 +43,14 @@ fn release(commit: &Commit, paths: &[&str]) -> Outcome<(Option<String>, Option<C
             let earlier = first.and_then(|(_, earlier)| earlier);
             let earlier =
                 earlier.map_or(String::new(), |name| format!(", after the pre-release {name}"));
-            let made = tag.tagged.as_ref().unwrap_or(&tag.committed);
-            Some(format!("was first released in {} ({}){earlier}", tag.name, day(made)))
+            Some(format!("was first released in {} ({}){earlier}", tag.name, day(made(tag))))
         }
         (None, Some(other)) => {
             Some(format!("is in no release of its own yet, though the tag {} holds it", other.name))
         }
         (None, None) => (!all.is_empty()).then(|| "is in no release yet".to_owned()),
     };
-    Ok((clause, tag.map(|tag| Citation::new("tag").data("name", &*tag.name))))
+    Ok((clause, tag.map(reference_result)))
 }
 
 fn tag_names(tags: &[git::Reference]) -> Vec<&str> {
@@ -74,10 +74,6 @@ fn packages(paths: &[&str]) -> Vec<String> {
 fn declared_name(folder: &str) -> Option<String> {
     let manifest = MANIFESTS
         .iter()
-        .find_map(|name| files::read(&format!("{folder}{name}"), None, 16 * 1024).ok())?;
-    manifest.text.lines().find_map(|line| {
-        let (key, value) = line.split_once(['=', ':'])?;
-        let name = value.split(['"', '\'']).nth(1)?;
-        (key.trim_matches([' ', '\t', '"', '{']) == "name").then(|| name.to_owned())
-    })
+        .find_map(|name| files::read(&format!("{folder}{name}"), None, 256 * 1024).ok())?;
+    manifests::field(&manifest.path, &manifest.text, "name").map(|(name, _)| name)
 }

@@ -19,18 +19,8 @@ pub struct Scope {
 
 impl Scope {
     pub fn everything() -> Self {
-        let selection = Selection {
-            revisions: Vec::new(),
-            excluding: Vec::new(),
-            paths: Vec::new(),
-            author: None,
-            message: None,
-            since: None,
-            before: None,
-            options: Vec::new(),
-        };
         Self {
-            selection,
+            selection: Selection::all(),
             description: String::new(),
             doubts: Vec::new(),
             is_branch_work: false,
@@ -89,6 +79,11 @@ impl Scope {
     pub fn start_after(&mut self, revision: String) {
         self.description += &format!(" since {revision}");
         self.selection.excluding.push(revision);
+    }
+
+    pub fn end_before(&mut self, revision: &str) {
+        self.description += &format!(" before {revision}");
+        self.selection.revisions.push(format!("{revision}^"));
     }
 
     pub fn end_at(&mut self, revision: String) {

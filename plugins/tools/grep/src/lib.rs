@@ -24,7 +24,7 @@ struct Arguments {
     case_sensitive: Option<bool>,
     /// Match whole words only.
     #[serde(default)]
-    word: bool,
+    whole_word: bool,
     /// Search only this file or folder.
     path: Option<String>,
     /// Search only the files that match these globs, which spaces separate. A leading `!` excludes.
@@ -33,8 +33,10 @@ struct Arguments {
     #[serde(default)]
     context: u32,
     /// The most matching lines to return: 100 unless given, and 10000 at most.
+    #[schemars(range(min = 1))]
     limit: Option<u32>,
     /// The most matching lines to return from one file.
+    #[schemars(range(min = 1))]
     per_file: Option<u32>,
 }
 
@@ -115,15 +117,15 @@ impl Tool for Grep {
             .results(results);
         Ok(report
             .status(sleuth_sdk::Status::Answered)
-            .data("total_lines", found.total_lines)
-            .data("total_files", found.total_files))
+            .data("matching_lines", found.total_lines)
+            .data("matching_files", found.total_files))
     }
 }
 
 fn pattern(arguments: &Arguments) -> Pattern {
     let options = [
         ("literal", arguments.literal),
-        ("whole-word", arguments.word),
+        ("whole-word", arguments.whole_word),
         ("smart-case", arguments.case_sensitive.is_none()),
         ("ignore-case", arguments.case_sensitive == Some(false)),
     ];

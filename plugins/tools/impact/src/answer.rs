@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use sleuth_code_graph::{Symbol, layout};
+use sleuth_code_graph::{Symbol, Unparsed, layout};
 use sleuth_heuristics::prose::{self, count};
 use sleuth_sdk::{Report, Status};
 
@@ -11,7 +11,13 @@ use crate::reach::{Reach, Reached};
 
 const MOST_RESULTS: usize = 1000;
 
-pub fn report(subject: &str, arguments: &Arguments, seeds: &[Symbol], reach: &Reach) -> Report {
+pub fn report(
+    subject: &str,
+    arguments: &Arguments,
+    seeds: &[Symbol],
+    reach: &Reach,
+    unparsed: &Unparsed,
+) -> Report {
     let sure = |list: &[Reached]| list.iter().filter(|reached| reached.is_sure).count();
     let (tests, callers) = (sure(&reach.tests), sure(&reach.callers));
     let direct = |list: &[Reached]| {
@@ -42,11 +48,17 @@ pub fn report(subject: &str, arguments: &Arguments, seeds: &[Symbol], reach: &Re
             maybe(&reach.tests)
         ),
         (false, 0, 0) if reach.tests.is_empty() && reach.callers.is_empty() => {
-            format!("No code here was found to use {subject}.")
+            let code = if unparsed.uses.is_empty() { "code here" } else { "parsed code" };
+            format!("No {code} was found to use {subject}.")
         }
         (false, ..) if reach.callers.is_empty() => format!(
             "Only tests were found to use {subject}: {tests} surely{}.",
             maybe(&reach.tests)
+        ),
+        (false, 0, 0) => format!(
+            "Nothing surely uses {subject}, but {} and {} may.",
+            count(reach.callers.len(), "caller"),
+            count(reach.tests.len(), "test")
         ),
         (false, ..) => format!(
             "A change to {subject} reaches {} in {} ({} directly){}, and {}{}.",
@@ -57,6 +69,10 @@ pub fn report(subject: &str, arguments: &Arguments, seeds: &[Symbol], reach: &Re
             count(tests, "test"),
             maybe(&reach.tests),
         ),
+    };
+    let headline = match unparsed.uses.len() {
+        0 => headline,
+        _ => format!("{headline} Its name is also on {}.", unparsed.tally()),
     };
     let (first, second, sections) = if arguments.tests {
         let nearest = if reach.tests.is_empty() { 5 } else { 0 };
@@ -72,13 +88,18 @@ pub fn report(subject: &str, arguments: &Arguments, seeds: &[Symbol], reach: &Re
             [section("Callers", &reach.callers, 9), section("Tests", &reach.tests, 5)],
         )
     };
-    let text: Vec<_> = sections.into_iter().flatten().chain([limits(arguments, reach)]).collect();
+    let text: Vec<_> = sections
+        .into_iter()
+        .flatten()
+        .chain(unparsed.section(3))
+        .chain([limits(arguments, reach)])
+        .collect();
     let cite = |reached: &Reached| {
         reached
             .found
             .citation()
             .data("resolved", reached.is_sure)
-            .data("level", reached.level)
+            .data("depth", reached.level)
             .data("test", reached.found.is_in_tests())
     };
     let results = first.iter().take(MOST_RESULTS).chain(second.iter().take(MOST_RESULTS)).map(cite);
@@ -91,7 +112,28 @@ pub fn report(subject: &str, arguments: &Arguments, seeds: &[Symbol], reach: &Re
     .headline(headline)
     .text(text.join("\n\n"))
     .confidence(if first.first().is_some_and(|reached| reached.is_sure) { 0.9 } else { 0.5 })
-    .results(results.chain(seeds.iter().map(|seed| seed.citation().kind("definition"))))
+    .results(
+        results
+            .chain(unparsed.citations().take(MOST_RESULTS))
+            .chain(seeds.iter().map(Symbol::citation)),
+    )
+}
+
+/// For a definition in a language that is not parsed.
+pub fn by_text(subject: &str, arguments: &Arguments, unparsed: &Unparsed) -> Report {
+    let among = if arguments.tests { " in tests" } else { "" };
+    let found = match unparsed.uses.len() {
+        0 => format!("No other line{among} of such code has its name"),
+        _ => format!("Its name is on {}{among}", unparsed.tally()),
+    };
+    Report::new(count(unparsed.uses.len(), "line"))
+        .status(Status::Answered)
+        .headline(format!(
+            "{subject} is in a language that is not parsed, so no calls were followed. {found}."
+        ))
+        .text(layout::text_only(&unparsed.uses, 9).join("\n"))
+        .confidence(0.5)
+        .results(unparsed.citations().take(MOST_RESULTS))
 }
 
 fn section(title: &str, list: &[Reached], shown: usize) -> Option<String> {
@@ -150,7 +192,7 @@ fn limits(arguments: &Arguments, reach: &Reach) -> String {
         lines.push(layout::unparsed(reach.unparsed_files, "impact", "name", &arguments.name));
     }
     if lines.is_empty() {
-        lines.push("Every caller that names it was followed. Calls by reflection or from outside are not seen.".to_owned());
+        lines.push("Every parsed caller that names it was followed. Calls by reflection or from outside are not seen.".to_owned());
     }
     lines.join("\n")
 }

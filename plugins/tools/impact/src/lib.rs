@@ -4,7 +4,8 @@ mod answer;
 mod reach;
 
 use sleuth_code_graph::layout::not_applicable;
-use sleuth_code_graph::{Graph, Symbol, written_name};
+use sleuth_code_graph::{Graph, Symbol, Unparsed, written_name};
+use sleuth_heuristics::paths::{self, Role};
 use sleuth_heuristics::words;
 use sleuth_sdk::{Descriptor, Phrase, Report, Result, Status, Tool};
 
@@ -21,6 +22,7 @@ struct Arguments {
     #[serde(default)]
     tests: bool,
     /// How many levels of callers to follow: 3 unless given, and 8 at most.
+    #[schemars(range(min = 1))]
     depth: Option<u32>,
     /// Parse every file that may hold a caller, however many there are.
     #[serde(default)]
@@ -59,18 +61,30 @@ impl Tool for Impact {
     fn run(arguments: Arguments) -> Result<Report> {
         let graph = Graph::open(arguments.exhaustive)?;
         let Some((subject, seeds)) = subject(&graph, &arguments.name)? else {
-            let name = written_name(&arguments.name).filter(|name| words::looks_like_code(name));
-            return Ok(match name {
-                Some(name) => Report::new("no such definition")
-                    .headline(format!("No definition of `{name}` was found."))
-                    .status(Status::NotFound),
-                None => not_applicable("that names no definition or file"),
-            });
+            return without_a_parse(&arguments);
         };
         let depth = arguments.depth.unwrap_or(DEFAULT_DEPTH).clamp(1, DEEPEST);
         let reach = reach::follow(&graph, &seeds, depth)?;
-        Ok(answer::report(&subject, &arguments, &seeds, &reach))
+        Ok(answer::report(&subject, &arguments, &seeds, &reach, &Unparsed::users_of(&seeds)?))
     }
+}
+
+/// For a name, or a file, that no parsed code defines.
+fn without_a_parse(arguments: &Arguments) -> Result<Report> {
+    let is_file = paths::language(&arguments.name).is_some();
+    let written = if is_file { paths::stem(&arguments.name) } else { &arguments.name };
+    let Some(name) = written_name(written) else {
+        return Ok(not_applicable("that names no definition or file"));
+    };
+    let mut unparsed = Unparsed::anywhere(&name)?;
+    unparsed.uses.retain(|hit| !arguments.tests || paths::role(&hit.path) == Role::Test);
+    Ok(match unparsed.label(&name) {
+        Some(label) => answer::by_text(&label, arguments, &unparsed),
+        None if words::looks_like_code(&name) && !is_file => Report::new("no such definition")
+            .headline(format!("No definition of `{name}` was found."))
+            .status(Status::NotFound),
+        None => not_applicable("that names no definition or file"),
+    })
 }
 
 /// What to call the code in question, and its definitions.
@@ -86,16 +100,7 @@ fn subject(graph: &Graph, written: &str) -> Result<Option<(String, Vec<Symbol>)>
             _ => return Ok(Some((format!("`{name}` ({} definitions)", seeds.len()), seeds))),
         }
     }
-    Ok(file.map(|file| {
-        let is_offered = |symbol: &Symbol| {
-            !symbol.is_member()
-                && !symbol.is("local")
-                && !symbol.is("private")
-                && !symbol.is("test")
-                && symbol.kind != "variant"
-        };
-        (file.path.clone(), file.symbols().filter(is_offered).collect())
-    }))
+    Ok(file.map(|file| (file.path.clone(), file.symbols().filter(Symbol::is_offered).collect())))
 }
 
 sleuth_sdk::tool!(Impact);

@@ -16,8 +16,10 @@ struct Arguments {
     /// The file, relative to the root. `:12` or `:12-40` may follow it.
     path: String,
     /// The first line to read, counted from 1.
+    #[schemars(range(min = 1))]
     start_line: Option<u32>,
     /// The last line to read. Unless it is given, 200 lines are read, and 2000 at most in any case.
+    #[schemars(range(min = 1))]
     end_line: Option<u32>,
 }
 

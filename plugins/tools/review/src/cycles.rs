@@ -1,12 +1,13 @@
 //! Import cycles: between files where loading order matters, and between folders elsewhere.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 
 use sleuth_code_graph::Language;
 use sleuth_heuristics::paths;
 use sleuth_sdk::Citation;
 
 use crate::finding::{Finding, Risk};
+use crate::rings::{shortest_ring, tangles};
 use crate::survey::Survey;
 
 const STEPS_SHOWN: usize = 5;
@@ -29,13 +30,7 @@ pub fn findings(survey: &Survey, support: &mut Vec<Citation>) -> Vec<Finding> {
                 (paths::folder(&file.path), paths::folder(target))
             };
             // A module and its own parts refer to each other as a matter of course.
-            let is_nested = |outer: &str, inner: &str| {
-                outer.is_empty()
-                    || inner
-                        .strip_prefix(outer)
-                        .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-            };
-            if !is_nested(from, to) && !is_nested(to, from) {
+            if !paths::is_within(from, to) && !paths::is_within(to, from) {
                 imports.entry(from).or_default().entry(to).or_insert((&file.path, edge.line));
             }
         }
@@ -98,55 +93,4 @@ fn loads_in_order(path: &str) -> bool {
         Language::of(path),
         Some(Language::Python | Language::JavaScript | Language::Ruby | Language::C)
     )
-}
-
-/// The strongly connected components that have several nodes, by Kosaraju's two passes.
-pub fn tangles(edges: &[Vec<usize>]) -> Vec<Vec<usize>> {
-    let (mut finished, mut is_seen) = (Vec::new(), vec![false; edges.len()]);
-    let mut stack: Vec<_> = (0..edges.len()).map(|node| (node, false)).collect();
-    while let Some((node, is_finished)) = stack.pop() {
-        if is_finished {
-            finished.push(node);
-        } else if !std::mem::replace(&mut is_seen[node], true) {
-            stack.push((node, true));
-            stack.extend(edges[node].iter().map(|&next| (next, false)));
-        }
-    }
-    let mut reversed = vec![Vec::new(); edges.len()];
-    for (from, targets) in edges.iter().enumerate() {
-        targets.iter().for_each(|&to| reversed[to].push(from));
-    }
-    let (mut tangles, mut is_placed) = (Vec::new(), vec![false; edges.len()]);
-    for start in finished.into_iter().rev() {
-        let (mut members, mut pending) = (Vec::new(), vec![start]);
-        while let Some(node) = pending.pop() {
-            if !std::mem::replace(&mut is_placed[node], true) {
-                members.push(node);
-                pending.extend(&reversed[node]);
-            }
-        }
-        members.sort_unstable();
-        tangles.extend((members.len() > 1).then_some(members));
-    }
-    tangles
-}
-
-fn shortest_ring(edges: &[Vec<usize>], start: usize) -> Vec<usize> {
-    let (mut came_from, mut queue) = (BTreeMap::new(), VecDeque::from([start]));
-    while let Some(node) = queue.pop_front() {
-        for &next in &edges[node] {
-            if next == start {
-                let mut ring: Vec<_> =
-                    std::iter::successors(Some(node), |node| came_from.get(node).copied())
-                        .collect();
-                ring.reverse();
-                return ring;
-            }
-            came_from.entry(next).or_insert_with(|| {
-                queue.push_back(next);
-                node
-            });
-        }
-    }
-    Vec::new()
 }

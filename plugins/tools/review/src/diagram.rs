@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use sleuth_code_graph::Language;
 use sleuth_sdk::Citation;
 
-use crate::cycles::tangles;
+use crate::rings::tangles;
 use crate::survey::Survey;
 
 /// Files are merged into their folders until there are no more boxes than this.

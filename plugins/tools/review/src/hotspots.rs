@@ -14,25 +14,13 @@ const MOST_HOTSPOTS: usize = 5;
 
 /// The error says why there is no history to go by.
 pub fn findings(survey: &Survey) -> Result<Vec<Finding>, String> {
-    let history = Selection {
-        revisions: Vec::new(),
-        excluding: Vec::new(),
-        paths: Vec::new(),
-        author: None,
-        message: None,
-        since: None,
-        before: None,
-        options: Vec::new(),
-    };
-    let totals = git::activity(&history, &["files".to_owned()], COMMITS_COUNTED, 5000)
+    let totals = git::activity(&Selection::all(), &["files".to_owned()], COMMITS_COUNTED, 5000)
         .map_err(|error| error.message)?;
     let mut files: Vec<_> = totals
         .files
         .iter()
         .filter_map(|churn| {
-            let position =
-                survey.position(&churn.path).filter(|&position| survey.is_subject(position))?;
-            let lines = survey.files[position].total_lines;
+            let lines = survey.length_of(&churn.path)?;
             (churn.commits >= FEWEST_COMMITS && lines >= FEWEST_LINES).then_some((
                 churn.commits as usize * lines as usize,
                 lines,

@@ -6,13 +6,15 @@ mod finding;
 mod hotspots;
 mod mentions;
 mod oversized;
+mod rings;
+mod sketched;
 mod survey;
 mod untested;
 mod unused;
 
-use sleuth_code_graph::review;
 use sleuth_heuristics::prose::count;
-use sleuth_sdk::{Descriptor, Phrase, Report, Result, Status, Tool};
+use sleuth_review_report as review;
+use sleuth_sdk::{Descriptor, Error, Phrase, Report, Result, Status, Tool};
 
 use crate::mentions::Mentions;
 use crate::survey::Survey;
@@ -24,15 +26,15 @@ struct Review;
 
 #[derive(serde::Deserialize, schemars::JsonSchema)]
 struct Arguments {
-    /// Apply only these rules.
-    only: Option<Rules>,
+    /// Apply only the rules of this category.
+    category: Option<Category>,
     /// Report only on this file or folder. Uses elsewhere still count.
     path: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, serde::Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
-enum Rules {
+enum Category {
     Unused,
     Untested,
     Cycles,
@@ -46,9 +48,9 @@ impl Tool for Review {
     fn descriptor() -> Descriptor {
         const FIND: &str = "[find|list|show|show me|check for|look for|is there|are there|what is|what are|where is|where are] [any|all] [the]";
         const HERE: &str = "[here|in this repo|in this repository|in this project|in this codebase|in the codebase]";
-        let phrase = |rules: &str, things: &str| {
+        let phrase = |category: &str, things: &str| {
             Phrase::new(&[&format!("{FIND} ({things}) {HERE}")])
-                .argument("only", rules)
+                .argument("category", category)
                 .reason("The question asks for one kind of review finding.")
         };
         let whole = [
@@ -70,18 +72,33 @@ impl Tool for Review {
     }
 
     fn run(arguments: Arguments) -> Result<Report> {
-        let wants = |rules| arguments.only.is_none_or(|only| only == rules);
-        let survey = Survey::take(arguments.path.as_deref(), wants(Rules::Untested))?;
-        let mut report = Report::default()
-            .evidence(format!("Reviewed {}.", count(survey.subjects().count(), "source file")));
+        let wants = |category| arguments.category.is_none_or(|only| only == category);
+        let survey = Survey::take(arguments.path.as_deref(), wants(Category::Untested))?;
+        let mut report = Report::default().evidence(format!(
+            "Reviewed {}.",
+            count(survey.subjects().count(), "parsed source file")
+        ));
+        let has_sizes = wants(Category::Oversized) || wants(Category::Hotspots);
+        if survey.subjects().next().is_none() && (survey.sketched.is_empty() || !has_sizes) {
+            // No findings would pass for a clean bill of health.
+            let unparsed = sketched::tally(&survey.sketched).map(|tally| format!(", only {tally}"));
+            let unparsed = unparsed.unwrap_or_default();
+            return Err(Error::new(format!(
+                "there is no source file that can be parsed{unparsed}"
+            )));
+        }
+        if let Some(tally) = sketched::tally(&survey.sketched) {
+            report = report
+                .evidence(format!("Not parsed, so checked only for size and hotspots: {tally}."));
+        }
         report.warnings.extend(survey.warnings.clone());
 
         let (mut findings, mut support) = (Vec::new(), Vec::new());
         let modules = diagram::Diagram::of(&survey);
-        if wants(Rules::Cycles) {
+        if wants(Category::Cycles) {
             findings.extend(cycles::findings(&survey, &mut support));
         }
-        if wants(Rules::Hotspots) {
+        if wants(Category::Hotspots) {
             match hotspots::findings(&survey) {
                 Ok(hotspots) => findings.extend(hotspots),
                 Err(cause) => {
@@ -89,19 +106,19 @@ impl Tool for Review {
                 }
             }
         }
-        if wants(Rules::Unused) || wants(Rules::Untested) {
+        if wants(Category::Unused) || wants(Category::Untested) {
             let mentions = Mentions::count(&survey)?;
             if !mentions.is_complete {
                 report = report.warning("too large to read whole: only what is private to a file is called unused, and nothing untested");
             }
-            if wants(Rules::Unused) {
+            if wants(Category::Unused) {
                 findings.extend(unused::findings(&survey, &mentions)?);
             }
-            if wants(Rules::Untested) && mentions.is_complete {
+            if wants(Category::Untested) && mentions.is_complete {
                 findings.extend(untested::findings(&survey, &mentions));
             }
         }
-        if wants(Rules::Oversized) {
+        if wants(Category::Oversized) {
             findings.extend(oversized::findings(&survey));
         }
 

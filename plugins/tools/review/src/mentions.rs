@@ -3,9 +3,9 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use sleuth_code_graph::text::is_among;
-use sleuth_code_graph::{Language, Modules};
+use sleuth_code_graph::Language;
 use sleuth_heuristics::paths::{self, Role};
+use sleuth_heuristics::text::is_among;
 use sleuth_heuristics::words;
 use sleuth_sdk::types::Scope;
 use sleuth_sdk::{Result, files, ui};
@@ -55,7 +55,7 @@ impl<'a> Mentions<'a> {
     pub fn count(survey: &'a Survey) -> Result<Self> {
         let mut names: HashMap<&str, Name> = HashMap::new();
         for (position, file) in survey.files.iter().enumerate() {
-            names.entry(Modules::name_of(&file.path)).or_default().modules.push(position);
+            names.entry(paths::module_name(&file.path)).or_default().modules.push(position);
             for definition in &file.definitions {
                 let name =
                     names.entry(definition.name.trim_matches(['#', '$', '?', '!'])).or_default();
@@ -143,10 +143,11 @@ impl<'a> Mentions<'a> {
             && !is_among(paths::extension(path), "html mdx");
         let (is_source, is_test) =
             (paths::role(path) == Role::Source, paths::role(path) == Role::Test);
+        let mut is_comment = language.map(Language::comment_reader);
         for (line, code) in (1..).zip(text.lines()) {
             // Go's directives, such as `//export` and `//go:linkname`, are written as comments.
             let is_directive = code.starts_with("//go:") || code.starts_with("//export ");
-            if language.is_some_and(|language| language.is_comment(code)) && !is_directive {
+            if is_comment.as_mut().is_some_and(|is_comment| is_comment(code)) && !is_directive {
                 continue;
             }
             for word in words::identifiers(code) {

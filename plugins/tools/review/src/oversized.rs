@@ -16,71 +16,69 @@ pub fn findings(survey: &Survey) -> Vec<Finding> {
         let tests = file.symbols().filter(|symbol| {
             symbol.kind == "module" && symbol.is("test") && symbol.container.is_none()
         });
-        let in_tests: usize = tests.map(|module| length(&module)).sum();
-        let lines = (file.total_lines as usize).saturating_sub(in_tests);
+        let lines = file.total_lines.saturating_sub(tests.map(|module| module.span.lines()).sum());
         let functions: Vec<_> = file
             .symbols()
             .filter(|symbol| symbol.is_function() && !symbol.is("test") && !symbol.is("local"))
             .collect();
-        // A long table of data is not hard to follow.
-        if lines >= FILE_LINES[0] && functions.len() > 1 {
-            found.push((
-                lines,
-                Finding {
-                    rule: "oversized-file",
-                    title: format!("Oversized file {}", file.path),
-                    risk: Risk::graded(lines, FILE_LINES[1], FILE_LINES[2]),
-                    place: Citation::file(&file.path).data("lines", lines),
-                    evidence: vec![format!(
-                        "{}  {lines} lines and {} functions",
-                        file.path,
-                        functions.len()
-                    )],
-                    next_step: "split it by the jobs that it does".to_owned(),
-                },
-            ));
-        }
-        for function in functions.iter().filter(|function| length(function) >= FUNCTION_LINES[0]) {
+        found.extend(long_file(&file.path, lines as usize, functions.len()));
+        for function in functions.iter().filter(|it| it.span.lines() as usize >= FUNCTION_LINES[0])
+        {
             // In C, a table with an attribute after its name can parse as a function.
-            if file.language == Language::C && file.line(function.line).contains(") = ") {
-                continue;
+            if file.language != Language::C || !file.line(function.line).contains(") = ") {
+                let lines = lines_of_code(function);
+                found.extend(long_function(&function.label(), function.citation(), lines));
             }
-            let lines = lines_of_code(function);
-            found.extend((lines >= FUNCTION_LINES[0]).then(|| {
-                (
-                    lines,
-                    Finding {
-                        rule: "oversized-function",
-                        title: format!("Oversized function `{}`", function.label()),
-                        risk: Risk::graded(lines, FUNCTION_LINES[1], FUNCTION_LINES[2]),
-                        place: function.citation().data("lines", lines),
-                        evidence: vec![format!(
-                            "{}  {lines} lines, not counting comments and blank ones",
-                            function.place()
-                        )],
-                        next_step: "give its steps functions of their own".to_owned(),
-                    },
-                )
-            }));
+        }
+    }
+    for file in &survey.sketched {
+        found.extend(long_file(&file.path, file.total_lines as usize, file.functions.len()));
+        for function in &file.functions {
+            let place =
+                Citation::lines(&file.path, function.span.start_line, function.span.end_line);
+            let place = place.symbol(&function.name);
+            found.extend(long_function(&function.name, place, function.lines_of_code));
         }
     }
     found.sort_by_key(|&(lines, _)| std::cmp::Reverse(lines));
     found.into_iter().map(|(_, finding)| finding).collect()
 }
 
-fn length(symbol: &Symbol) -> usize {
-    (symbol.span.end_line - symbol.span.start_line + 1) as usize
+/// A long table of data is not hard to follow, so the file must have several functions.
+fn long_file(path: &str, lines: usize, functions: usize) -> Option<(usize, Finding)> {
+    let finding = || Finding {
+        rule: "oversized-file",
+        title: format!("Oversized file {path}"),
+        risk: Risk::graded(lines, FILE_LINES[1], FILE_LINES[2]),
+        place: Citation::file(path).data("lines", lines),
+        evidence: vec![format!("{path}  {lines} lines and {functions} functions")],
+        next_step: "split it by the jobs that it does".to_owned(),
+    };
+    (lines >= FILE_LINES[0] && functions > 1).then(|| (lines, finding()))
+}
+
+fn long_function(name: &str, place: Citation, lines: usize) -> Option<(usize, Finding)> {
+    let finding = || Finding {
+        rule: "oversized-function",
+        title: format!("Oversized function `{name}`"),
+        risk: Risk::graded(lines, FUNCTION_LINES[1], FUNCTION_LINES[2]),
+        evidence: vec![format!(
+            "{}  {lines} lines, not counting comments and blank ones",
+            place.place()
+        )],
+        place: place.data("lines", lines),
+        next_step: "give its steps functions of their own".to_owned(),
+    };
+    (lines >= FUNCTION_LINES[0]).then(|| (lines, finding()))
 }
 
 fn lines_of_code(function: &Symbol) -> usize {
     let (file, mut is_in_docstring) = (&function.file, false);
+    let mut is_comment = file.language.comment_reader();
     let is_code = |line: &&str| {
         let was_in_docstring = is_in_docstring;
         is_in_docstring ^= line.matches("\"\"\"").count() % 2 == 1;
-        !(was_in_docstring
-            || is_in_docstring
-            || line.trim().is_empty()
-            || file.language.is_comment(line))
+        !(is_comment(line) || was_in_docstring || is_in_docstring || line.trim().is_empty())
     };
     (function.line..=function.span.end_line).map(|line| file.line(line)).filter(is_code).count()
 }

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use sleuth_code_graph::text::is_among;
 use sleuth_code_graph::{File, Language, Modules};
 use sleuth_heuristics::paths::{self, Role};
 use sleuth_sdk::syntax::{self, Request};
 use sleuth_sdk::types::Span;
-use sleuth_sdk::{Error, Result, files, ui};
+use sleuth_sdk::{Result, files, ui};
+
+use crate::sketched::{self, Sketched};
 
 /// What can be parsed well within a tool's time and memory.
 const MOST_LINES: u32 = 1_000_000;
@@ -32,6 +33,8 @@ pub struct Survey {
     pub files: Vec<Rc<File>>,
     /// For each file, the files that it imports.
     pub imports: Vec<Vec<Edge>>,
+    /// The files to report on that are not parsed.
+    pub sketched: Vec<Sketched>,
     /// Whether every source file was parsed.
     pub is_complete: bool,
     pub warnings: Vec<String>,
@@ -50,20 +53,9 @@ pub struct Edge {
 impl Survey {
     pub fn take(within: Option<&str>, wants_tests: bool) -> Result<Self> {
         let modules = Modules::list()?;
-        let within = within
-            .map(|path| path.trim_start_matches("./").trim_matches('/'))
-            .filter(|path| !is_among(path, ".") && !path.is_empty());
-        let is_within = |path: &str| {
-            within.is_none_or(|within| {
-                path.strip_prefix(within)
-                    .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-            })
-        };
-        if let Some(within) = within.filter(|_| !modules.paths.iter().any(|path| is_within(path))) {
-            return Err(Error::new(format!("there is no source file in `{within}`")));
-        }
+        let within = within.unwrap_or_default();
         let standing = |path: &String| match paths::role(path) {
-            Role::Source if is_within(path) => Some(0),
+            Role::Source if paths::is_within(path, within) => Some(0),
             Role::Source => Some(1),
             Role::Test if wants_tests => Some(2),
             _ => None,
@@ -72,7 +64,7 @@ impl Survey {
             modules.paths.iter().filter_map(|path| Some((standing(path)?, path.clone()))).collect();
         wanted.sort();
 
-        let request = Request { parts: vec!["imports".to_owned()], names: Vec::new() };
+        let request = Request::imports();
         let (mut files, mut others, mut lines, mut done) = (Vec::new(), Vec::new(), 0, 0);
         for batch in wanted.chunks(FILES_A_CALL) {
             if lines > MOST_LINES {
@@ -108,6 +100,7 @@ impl Survey {
             modules,
             files,
             imports: Vec::new(),
+            sketched: sketched::within(within)?,
             is_complete,
             warnings,
             positions,
@@ -130,14 +123,21 @@ impl Survey {
         self.positions.get(path).copied()
     }
 
+    /// How many lines a file has, if it is one to report on.
+    pub fn length_of(&self, path: &str) -> Option<u32> {
+        match self.position(path) {
+            Some(position) => self.is_subject(position).then(|| self.files[position].total_lines),
+            None => self.sketched.iter().find(|file| file.path == path).map(|it| it.total_lines),
+        }
+    }
+
     fn edges(&self, from: usize) -> Vec<Edge> {
         let file = &self.files[from];
         let mut edges = Vec::new();
         for import in &file.imports {
             let is_in_tests = file.language == Language::Rust
                 && file.around(import.line).any(|scope| scope.is("test"));
-            let is_eager =
-                !is_in_tests && !import.traits.iter().any(|mark| is_among(mark, "type-only local"));
+            let is_eager = !is_in_tests && !import.is("type-only") && !import.is("local");
             let targets = self
                 .modules
                 .imported(file, import)
@@ -155,7 +155,7 @@ impl Survey {
     }
 }
 
-fn is_generated(path: &str) -> bool {
+pub fn is_generated(path: &str) -> bool {
     let says_so = |line: &str| {
         let words = line.trim_start_matches(|letter: char| !letter.is_alphabetic()).to_lowercase();
         let is_about_the_file = words.starts_with("this file") || words.starts_with("this code");

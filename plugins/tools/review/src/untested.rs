@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use sleuth_code_graph::text::is_among;
-use sleuth_code_graph::{File, Language, Modules};
+use sleuth_code_graph::{File, Language};
 use sleuth_heuristics::paths::{self, Role};
 use sleuth_heuristics::prose::count;
+use sleuth_heuristics::text::is_among;
 use sleuth_sdk::Citation;
 
 use crate::finding::{Finding, Risk};
@@ -41,7 +41,7 @@ pub fn findings(survey: &Survey, mentions: &Mentions) -> Vec<Finding> {
     // A file that nothing imports is loaded by name, if at all, and a test that says the name may do so.
     let imported: BTreeSet<_> = survey.imports.iter().flatten().map(|edge| edge.to).collect();
     let loaded = survey.subjects().filter(|(position, file)| {
-        !imported.contains(position) && mentions.is_quoted_in_a_test(Modules::name_of(&file.path))
+        !imported.contains(position) && mentions.is_quoted_in_a_test(paths::module_name(&file.path))
     });
     spread(survey, mentions, loaded.map(|(position, _)| position).collect(), &mut is_reached);
     // Tests in one language say nothing of the files in another.

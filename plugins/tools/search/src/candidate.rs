@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use sleuth_heuristics::definitions::Kind;
 use sleuth_heuristics::lines::{Part, Sketch};
 use sleuth_heuristics::paths::Role;
+use sleuth_heuristics::text::has_word;
 use sleuth_heuristics::words;
 use sleuth_sdk::search::{self, Occurrence, Passages};
 use sleuth_sdk::{Result, files};
@@ -35,6 +36,7 @@ pub struct Candidate<'a> {
     pub score: f32,
     /// The unit that answers best.
     pub best_unit: Option<usize>,
+    first_line: u32,
 }
 
 pub fn read(query: &Query, shortlist: &[Listed]) -> Result<Vec<Text>> {
@@ -48,11 +50,14 @@ pub fn read(query: &Query, shortlist: &[Listed]) -> Result<Vec<Text>> {
 
 /// Rust keeps tests at the foot of the file that they test, where they would pass for its code.
 fn without_tests(text: &str) -> &str {
-    const MARK: &str = "\n#[cfg(test)]\nmod ";
-    let opens_block = |&(at, _): &(usize, &str)| {
-        text[at + MARK.len()..].lines().next().is_some_and(|line| line.ends_with('{'))
+    let opens_tests = |&(at, _): &(usize, &str)| {
+        let mut lines = text[at + 1..].lines();
+        lines
+            .next()
+            .is_some_and(|condition| has_word(condition, "test") && !has_word(condition, "not"))
+            && lines.next().is_some_and(|line| line.starts_with("mod ") && line.ends_with('{'))
     };
-    text.match_indices(MARK).find(opens_block).map_or(text, |(at, _)| &text[..at])
+    text.match_indices("\n#[cfg(").find(opens_tests).map_or(text, |(at, _)| &text[..at])
 }
 
 /// Which concepts a stretch of text has, as a short list.
@@ -95,7 +100,11 @@ impl<'a> Candidate<'a> {
             signals: listed.signals.clone(),
             score: 0.0,
             best_unit: None,
+            first_line: 1,
         };
+        if query.kind.takes(Role::Test) && listed.role == Role::Source {
+            candidate.keep_to_its_tests(&text.text);
+        }
         candidate.measure_fields(query, corpus);
         candidate.measure_nearness(query, corpus);
         candidate.measure_phrases(query, corpus);
@@ -103,10 +112,22 @@ impl<'a> Candidate<'a> {
         candidate
     }
 
-    /// The occurrences within the part of the file that was read.
+    /// A source file whose own tests have some of the words is as good as a file of tests.
+    fn keep_to_its_tests(&mut self, text: &str) {
+        self.first_line = without_tests(text).split('\n').count() as u32 + 1;
+        if self.occurrences().is_empty() {
+            self.first_line = 1;
+        } else {
+            self.signals[Signal::OtherKind] = 0.0;
+        }
+    }
+
+    /// The occurrences within the part of the file that was read and that counts.
     pub fn occurrences(&self) -> &'a [Occurrence] {
         let all = &self.passages.occurrences;
-        &all[..all.partition_point(|found| found.line as usize <= self.sketch.lines.len())]
+        let read =
+            &all[..all.partition_point(|found| found.line as usize <= self.sketch.lines.len())];
+        &read[read.partition_point(|found| found.line < self.first_line)..]
     }
 
     /// The unit whose name the occurrence lies in.

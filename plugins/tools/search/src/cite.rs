@@ -47,12 +47,10 @@ fn place(file: &Candidate<'_>, outline: Option<&Outline>) -> Citation {
     if let Some(index) = file.best_unit {
         let unit = &file.sketch.units[index];
         let definitions = outline.into_iter().flat_map(|outline| &outline.definitions);
-        let around = definitions.filter(|definition| {
-            (definition.span.start_line..=definition.span.end_line).contains(&unit.line)
-        });
+        let around = definitions.filter(|definition| definition.span.contains(unit.line));
         return match around
             .filter(|definition| definition.kind != "module" || definition.line == unit.line)
-            .min_by_key(|definition| definition.span.end_line - definition.span.start_line)
+            .min_by_key(|definition| definition.span.lines())
         {
             Some(found) => Citation::lines(file.path, found.line, found.span.end_line)
                 .symbol(found.qualified_name()),

@@ -1,5 +1,6 @@
 //! The first pass: what each concept weighs in this repository, and which files to read.
 
+use sleuth_heuristics::built::Sources;
 use sleuth_heuristics::paths::{self, Role};
 use sleuth_heuristics::words;
 use sleuth_sdk::Result;
@@ -107,10 +108,17 @@ impl Corpus {
         let concepts = query.concepts.iter().enumerate();
         let is_telling =
             |concept: &Concept| concept.shape != Shape::Pair && concept.specificity() == 1.0;
-        concepts
+        let missing: Vec<_> = concepts
             .filter(|&(index, concept)| is_telling(concept) && self.lacks(query, index))
-            .map(|(_, concept)| concept.written.clone())
-            .collect()
+            .map(|(_, concept)| &concept.written)
+            .collect();
+        // Where `SQLite` is missing, that `sq` is missing too is no news.
+        let is_part = |word: &String| {
+            missing
+                .iter()
+                .any(|whole| words::looks_like_code(whole) && words::split(whole).contains(word))
+        };
+        missing.iter().copied().filter(|word| !is_part(word)).cloned().collect()
     }
 }
 
@@ -132,8 +140,12 @@ pub fn dot(weights: &[f32], values: &[f32]) -> f32 {
 pub fn shortlist(query: &Query, scope: &Scope) -> Result<(Corpus, Vec<Listed>)> {
     let statistics = search::term_statistics(&query.terms, scope, COUNTED)?;
     let corpus = Corpus::new(query, &statistics);
-    let mut listed: Vec<_> =
-        statistics.candidates.into_iter().map(|file| list(query, &corpus, file)).collect();
+    let sources = Sources::among(statistics.candidates.iter().map(|file| file.path.as_str()));
+    let mut listed: Vec<_> = statistics
+        .candidates
+        .into_iter()
+        .map(|file| list(query, &corpus, &sources, file))
+        .collect();
     let best = |signal: Signal| best_of(listed.iter().map(|file| &file.signals), signal);
     let (best_text, best_title) = (best(Signal::Text), best(Signal::TitleText));
     let promise = |file: &Listed| {
@@ -160,9 +172,9 @@ pub fn shortlist(query: &Query, scope: &Scope) -> Result<(Corpus, Vec<Listed>)> 
     Ok((corpus, listed))
 }
 
-fn list(query: &Query, corpus: &Corpus, file: search::Candidate) -> Listed {
+fn list(query: &Query, corpus: &Corpus, sources: &Sources, file: search::Candidate) -> Listed {
     let (path, size) = (file.path, file.size as f32);
-    let role = paths::role(&path);
+    let role = if sources.gave(&path) { Role::Derived } else { paths::role(&path) };
     let mut counts = vec![0.0; query.concepts.len()];
     query
         .meanings
@@ -194,7 +206,7 @@ fn list(query: &Query, corpus: &Corpus, file: search::Candidate) -> Listed {
     (signals[Signal::NamedFile], signals[Signal::NamedModule], signals[Signal::StackFrame]) =
         (named.as_file, named.as_module, named.as_frame);
 
-    let named = if paths::stands_for_folder(&path) { paths::folder(&path) } else { &path };
+    let named = paths::naming(&path);
     let mut name = words::split(paths::stem(named));
     if role == Role::Test {
         name.retain(|word| !matches!(word.as_str(), "test" | "tests" | "spec"));
@@ -237,7 +249,7 @@ fn list(query: &Query, corpus: &Corpus, file: search::Candidate) -> Listed {
 }
 
 /// How closely these words have each concept, and the share of the words that have any.
-pub fn meanings_in(query: &Query, words: &[String]) -> (Vec<f32>, f32) {
+fn meanings_in(query: &Query, words: &[String]) -> (Vec<f32>, f32) {
     let mut closeness = vec![0.0_f32; query.concepts.len()];
     let mut is_meant = vec![0.0_f32; words.len()];
     let mut note = |concept: usize, worth: f32, run: std::ops::Range<usize>, part: f32| {

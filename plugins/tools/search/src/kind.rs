@@ -3,7 +3,7 @@
 use sleuth_heuristics::paths::Role;
 
 #[derive(Clone, Copy, PartialEq, serde::Deserialize, schemars::JsonSchema)]
-#[serde(rename_all = "snake_case")]
+#[serde(rename_all = "kebab-case")]
 pub enum Kind {
     Source,
     Tests,

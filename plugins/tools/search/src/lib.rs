@@ -20,9 +20,11 @@ use sleuth_sdk::{Descriptor, Error, Report, Result, Status, Tool, json};
 
 use crate::kind::Kind;
 use crate::query::Query;
+use crate::signals::Signal;
 use crate::verdict::Verdict;
 
 const DEFAULT_LIMIT: usize = 10;
+const MOST_FILES: usize = 40;
 
 struct Search;
 
@@ -35,10 +37,11 @@ struct Arguments {
     /// Search only this folder.
     path: Option<String>,
     /// The most files to return: 10 unless given, and 40 at most.
+    #[schemars(range(min = 1))]
     limit: Option<usize>,
-    /// Add every candidate's signals to the report's data, for fitting weights.
+    /// For fitting sleuth's own weights. It may change or go in any version.
     #[serde(default)]
-    signals: bool,
+    unstable_signals: bool,
 }
 
 impl Tool for Search {
@@ -65,9 +68,23 @@ impl Tool for Search {
         let verdict = Verdict::new(&query, &corpus, &ranked);
         let unmatched = corpus.unmatched(&query);
 
-        let shown = &ranked[..ranked.len().min(arguments.limit.unwrap_or(DEFAULT_LIMIT))];
+        let shown = &ranked
+            [..ranked.len().min(arguments.limit.unwrap_or(DEFAULT_LIMIT).clamp(1, MOST_FILES))];
         let results = cite::cite(&query, &corpus, shown)?;
         let mut report = match results.first() {
+            Some(best)
+                if query.kind == Kind::Tests
+                    && verdict.is_present
+                    && ranked[0].signals[Signal::OtherKind] > 0.0 =>
+            {
+                Report::new(format!("no test in {}", count(corpus.files, "file")))
+                    .status(Status::NotFound)
+                    .headline(format!(
+                        "No test has those words. The nearest other place is {}.",
+                        best.place()
+                    ))
+                    .results([best.clone()])
+            }
             Some(best) if verdict.is_present => {
                 let name =
                     best.symbol.as_ref().map_or(String::new(), |symbol| format!("`{symbol}` in "));
@@ -101,15 +118,13 @@ impl Tool for Search {
         if !query.is_report || !verdict.is_present {
             report = report.data("unmatched", unmatched);
         }
-        if arguments.signals {
+        if arguments.unstable_signals {
             let candidates: Vec<_> = ranked
                 .iter()
                 .map(|file| json!({ "path": file.path, "signals": file.signals.0.as_slice() }))
                 .collect();
-            report = report
-                .data("candidates", candidates)
-                .data("is_report", query.is_report)
-                .data("verdict", verdict.measures.as_slice());
+            let signals = json!({ "candidates": candidates, "is_report": query.is_report, "verdict": verdict.measures });
+            report = report.data("unstable_signals", signals);
         }
         Ok(report)
     }

@@ -108,7 +108,8 @@ fn measure_named_definitions(query: &Query, corpus: &Corpus, candidates: &mut [C
             .count()
             .max(1);
         for (index, kind) in files {
-            let share = rarity.sqrt() / rivals as f32 * if kind == Kind::Value { 0.5 } else { 1.0 };
+            let share = rarity.sqrt() / rivals as f32
+                * if matches!(kind, Kind::Value | Kind::Extension) { 0.5 } else { 1.0 };
             let signals = &mut candidates[index].signals;
             signals[Signal::DefinesName] += share * (1.0 + (mention.count as f32).ln());
             signals[Signal::DefinesTitleName] += if mention.in_title { share } else { 0.0 };
@@ -169,11 +170,7 @@ fn measure_company(candidates: &mut [Candidate<'_>]) {
         })
         .collect();
     for file in candidates {
-        let name = words::split(paths::stem(if paths::stands_for_folder(file.path) {
-            paths::folder(file.path)
-        } else {
-            file.path
-        }));
+        let name = words::split(paths::module_name(file.path));
         let mut peers = 0.0_f32;
         for (path, role, strength, path_words) in others.iter().filter(|other| other.0 != file.path)
         {

@@ -1,13 +1,15 @@
 //! Finds a name's definitions: one scan for the word, then a parse of the likeliest files.
 
-use sleuth_heuristics::definitions::{self, Dialect};
+use sleuth_heuristics::built::Sources;
+use sleuth_heuristics::definitions::{self, Dialect, KEYWORDS};
 use sleuth_heuristics::paths::{self, Role};
 use sleuth_heuristics::prose::count;
+use sleuth_heuristics::text::escaped;
 use sleuth_heuristics::{question, words};
 use sleuth_sdk::search::{self, Hit, Pattern};
 use sleuth_sdk::syntax::{self, Definition, Imported, Outline, Request};
 use sleuth_sdk::types::{Scope, Span};
-use sleuth_sdk::{Citation, Report, Result};
+use sleuth_sdk::{Citation, Report, Result, files};
 
 use crate::outline;
 
@@ -15,13 +17,12 @@ const MOST_HITS: u32 = 4000;
 const MOST_FILES_PARSED: usize = 16;
 const RE_EXPORT: &str = "re-export";
 const MOST_RESULTS: usize = 12;
-/// What a point of [`merit`] multiplies a definition's odds by is e to this power.
-const SHARPNESS: f32 = 1.0;
 /// Even the only definition of a name is sometimes not the place that was wanted.
 const MOST_CONFIDENCE: f32 = 0.98;
 
 pub struct Name<'a> {
     written: &'a str,
+    /// Without the `?` or `!` that may be its own or the question's.
     pub last: &'a str,
     /// The part before the last: a type, a module or a package.
     qualifier: Option<&'a str>,
@@ -30,7 +31,7 @@ pub struct Name<'a> {
 impl<'a> Name<'a> {
     pub fn new(written: &'a str) -> Option<Self> {
         let written = written.strip_suffix("()").unwrap_or(written);
-        let mut parts = question::name_parts(written).rev();
+        let mut parts = question::name_parts(question::without_mark(written)).rev();
         question::is_name(written).then_some(Self {
             written,
             last: parts.next()?,
@@ -76,6 +77,8 @@ pub fn look_up(name: &Name<'_>, within: Option<&str>) -> Result<Lookup> {
     };
     let mut files: Vec<_> =
         hits.chunk_by(|a, b| a.path == b.path).map(|hits| mentions(name, hits)).collect();
+    let sources = Sources::among(hits.iter().map(|hit| hit.path.as_str()));
+    files.retain(|file| !sources.gave(&file.hits[0].path));
     files.sort_by(|a, b| b.promise.total_cmp(&a.promise));
 
     // Fields, variants and the like look like any other line, so with no likely line all are tried.
@@ -102,7 +105,8 @@ pub fn look_up(name: &Name<'_>, within: Option<&str>) -> Result<Lookup> {
         // A test that is described by the name, as `it("save")` is, does not define it.
         all.retain(|definition| file.defining.is_some() || !definition.is("test"));
         let own = all.into_iter().filter(|definition| {
-            definition.name == name.last && is_qualified(name, path, definition)
+            question::without_mark(&definition.name) == name.last
+                && is_qualified(name, path, definition)
         });
         definitions.extend(own.map(|definition| Found {
             merit: merit(name, file, &definition),
@@ -130,17 +134,12 @@ fn re_exports(name: &Name<'_>, files: &[Mentions<'_>]) -> Result<Vec<Found>> {
     });
     let paths: Vec<_> =
         files.iter().take(MOST_FILES_PARSED).map(|file| file.hits[0].path.clone()).collect();
-    let request = Request { parts: vec!["imports".to_owned()], names: Vec::new() };
+    let request = Request::imports();
     let found = |(file, outline): (&Mentions<'_>, Outline)| {
         let is_it = |import: &&Imported| {
             import.alias.as_ref().or(import.name.as_ref()).is_some_and(|own| own == name.last)
         };
-        let line = outline
-            .imports
-            .iter()
-            .filter(is_it)
-            .find(|import| import.traits.iter().any(|own| own == RE_EXPORT))?
-            .line;
+        let line = outline.imports.iter().filter(is_it).find(|import| import.is(RE_EXPORT))?.line;
         let span = Span { start_line: line, end_line: line };
         let (name, kind) = (name.last.to_owned(), RE_EXPORT.to_owned());
         let definition = Definition {
@@ -163,8 +162,8 @@ fn re_exports(name: &Name<'_>, files: &[Mentions<'_>]) -> Result<Vec<Found>> {
 
 /// For a name too common to fetch every line of: a keyword or a type before it, or a margin.
 fn defining_pattern(name: &str) -> Pattern {
-    let name = name.replace('$', r"\$");
-    let keywords = "class|struct|enum|union|interface|trait|protocol|object|type|module|defmodule|fn|def|defp|func|fun|function|define|const|let|var|val";
+    let name = escaped(name);
+    let keywords = KEYWORDS.replace(' ', "|");
     Pattern::regex(format!(
         r"\b(?:{keywords}) {name}\b(?: *[^\w*& ]| *$| (?:extends|implements|struct|interface|do)\b)|^(?:[^\s(=][^(=]*[ *:.])?{name} *[(=]|^func \(.*\) {name}\b|^\s*(?:public|private|protected|static|async)\b[^(=]* {name}\b"
     ))
@@ -175,7 +174,7 @@ fn mentions<'a>(name: &Name<'_>, hits: &'a [Hit]) -> Mentions<'a> {
     let defines = |hit: &&Hit| {
         let defined = paths::language(path)
             .and_then(|language| definitions::in_line(&hit.text, Dialect::of(language)));
-        defined.is_some_and(|defined| &hit.text[defined.name] == name.last)
+        defined.is_some_and(|defined| question::without_mark(&hit.text[defined.name]) == name.last)
     };
     let defining = hits.iter().find(defines);
     let names_qualifier = name
@@ -188,25 +187,41 @@ fn mentions<'a>(name: &Name<'_>, hits: &'a [Hit]) -> Mentions<'a> {
 
 fn is_qualified(name: &Name<'_>, path: &str, definition: &Definition) -> bool {
     let Some(qualifier) = name.qualifier.map(words::folded) else { return true };
-    let mut places = question::name_parts(definition.container.as_deref().unwrap_or_default())
-        .chain(path.split(['/', '.']));
-    // A package's own name need not be in its paths, so it qualifies whatever is not a member.
-    places.any(|place| words::folded(place) == qualifier)
-        || (definition.container.is_none() && name.written.starts_with(char::is_lowercase))
+    let is_it = |place: &str| words::folded(place) == qualifier;
+    match &definition.container {
+        // A type is written with a capital, and a member of another type is not its member.
+        Some(container) if name.qualifier.is_some_and(|it| it.starts_with(char::is_uppercase)) => {
+            question::name_parts(container).any(is_it)
+        }
+        Some(container) => question::name_parts(container).chain(path.split(['/', '.'])).any(is_it),
+        // A package's own name need not be in its paths, so it qualifies whatever is not a member.
+        None => path.split(['/', '.']).any(is_it) || name.written.starts_with(char::is_lowercase),
+    }
+}
+
+/// Whether the name starts with a module or a package that nothing here is named for.
+fn has_unknown_root(name: &Name<'_>, best: &Found) -> bool {
+    let root = question::name_parts(name.written).next().unwrap_or_default();
+    let is_root = |part: &str| part.replace('-', "_").eq_ignore_ascii_case(root);
+    let is_in_a_path = || {
+        let listing =
+            files::paths(&Scope::all(), &[root.replace('_', "-"), root.to_owned()], MOST_HITS);
+        listing.is_ok_and(|it| it.paths.iter().any(|path| path.split(['/', '.']).any(is_root)))
+    };
+    name.qualifier.is_some()
+        && best.definition.container.is_none()
+        && !matches!(root, "crate" | "self" | "super")
+        && !is_in_a_path()
 }
 
 /// What a file's path says for it.
 fn standing(name: &Name<'_>, path: &str) -> f32 {
     let by_role = match paths::role(path) {
         Role::Source => 0.0,
-        Role::Derived => -6.0,
-        _ => -4.0,
+        Role::Derived => -9.0,
+        _ => -7.0,
     };
-    let stem = words::folded(paths::stem(if paths::stands_for_folder(path) {
-        paths::folder(path)
-    } else {
-        path
-    }));
+    let stem = words::folded(paths::module_name(path));
     let (stem, own) = (stem.trim_end_matches('s'), words::folded(name.last));
     let by_name = if stem == own.trim_end_matches('s') {
         2.0
@@ -216,6 +231,7 @@ fn standing(name: &Name<'_>, path: &str) -> f32 {
     by_role + by_name - 0.15 * path.matches('/').count() as f32
 }
 
+/// The logarithm of its odds of being the definition that is wanted.
 fn merit(name: &Name<'_>, file: &Mentions<'_>, definition: &Definition) -> f32 {
     let by_kind = match definition.kind.as_str() {
         "class" | "struct" | "interface" | "trait" | "enum" => 2.5,
@@ -238,8 +254,14 @@ fn merit(name: &Name<'_>, file: &Mentions<'_>, definition: &Definition) -> f32 {
         .qualifier
         .zip(definition.container.as_deref())
         .is_some_and(|(qualifier, container)| container.ends_with(qualifier));
-    let length = (definition.span.end_line - definition.span.start_line + 1).min(200) as f32;
-    file.promise + by_kind + by_traits + 3.0 * f32::from(is_member) + 0.4 * length.ln()
+    let length = definition.span.lines().min(200) as f32;
+    let is_spelt_so = name.written.ends_with(&definition.name);
+    2.0 * f32::from(is_spelt_so)
+        + file.promise
+        + by_kind
+        + by_traits
+        + 3.0 * f32::from(is_member)
+        + 0.4 * length.ln()
 }
 
 impl Lookup {
@@ -252,8 +274,7 @@ impl Lookup {
                 rivals.push(found);
             }
         }
-        let odds: f32 =
-            rivals.iter().map(|rival| (SHARPNESS * (rival.merit - best.merit)).exp()).sum();
+        let odds: f32 = rivals.iter().map(|rival| (rival.merit - best.merit).exp()).sum();
         let others = match self.definitions.len() - 1 {
             0 => String::new(),
             others => format!(", and in {}", count(others, "other place")),
@@ -267,22 +288,39 @@ impl Lookup {
             .map(|found| outline::cite(&found.path, &found.definition))
             .collect();
         let uses = self.uses.iter().map(|hit| {
-            Citation::line(&hit.path, hit.line).highlight(hit.line, hit.column).data("use", true)
+            Citation::line(&hit.path, hit.line)
+                .highlight(hit.line, hit.column)
+                .data("resolved", false)
+                .data("use", "text")
         });
         let verb = if best.definition.kind == RE_EXPORT {
             "comes from elsewhere, and is re-exported"
         } else {
             "is defined"
         };
+        let place = defined[0].place();
+        let (headline, certainty) = if has_unknown_root(name, best) {
+            let qualifiers =
+                name.written.rsplit_once(name.last).map_or("", |(qualifiers, _)| qualifiers);
+            let (qualifiers, last) = (qualifiers.trim_end_matches(['.', ':']), name.last);
+            (
+                format!(
+                    "Nothing here is named `{qualifiers}`, but a `{last}` {verb} at {place}{others}."
+                ),
+                0.5,
+            )
+        } else {
+            (format!("`{}` {verb} at {place}{others}.", name.written), MOST_CONFIDENCE)
+        };
         Report::new(format!("{} ({})", count(self.definitions.len(), "definition"), best.path))
-            .headline(format!("`{}` {verb} at {}{others}.", name.written, defined[0].place()))
+            .headline(headline)
             .evidence(format!(
                 "{} defines the {} `{}`",
                 best.path,
                 best.definition.kind,
                 best.definition.qualified_name()
             ))
-            .confidence(f64::from(MOST_CONFIDENCE / (1.0 + odds)))
+            .confidence(f64::from(certainty / (1.0 + odds)))
             .data("definitions", defined.len())
             .results(defined.into_iter().chain(uses))
     }

@@ -3,8 +3,9 @@
 mod definitions;
 mod nearest;
 mod outline;
+mod subtypes;
 
-use sleuth_heuristics::prose::{count, names, shortened};
+use sleuth_heuristics::prose::{self, count, shortened};
 use sleuth_sdk::{Descriptor, Error, Phrase, Report, Result, Status, Tool};
 
 use crate::definitions::Name;
@@ -20,6 +21,9 @@ struct Arguments {
     /// Look up no definition; list the names that are spelt most like this one.
     #[serde(default)]
     similar: bool,
+    /// List the types that extend or implement the type of this name.
+    #[serde(default)]
+    subtypes: bool,
 }
 
 impl Tool for Symbols {
@@ -31,10 +35,23 @@ impl Tool for Symbols {
             "(what|which) [symbols|functions|classes|types] (does|is in|are in|is defined in|are defined in) {path} [define|contain]",
             "list [the] (symbols|functions|classes|types|definitions) (in|of) {path}",
         ];
-        Descriptor::new("symbols", "Finds where a name is defined, or outlines a file.")
-            .title("Checking symbols")
-            .role("definitions")
-            .phrase(Phrase::new(&outline).reason("A file's outline lists what it defines."))
+        let subtypes = [
+            "(who|what) (implements|extends|subclasses|inherits from|derives from|conforms to) [the] {name} [interface|trait|protocol|class]",
+            "(which|what) (types|classes|structs) (implement|extend|subclass|inherit from|derive from|conform to) [the] {name} [interface|trait|protocol|class]",
+            "[find|show|list|what are] [all] [the] (subclasses|subtypes|implementers|implementors) of {name}",
+        ];
+        Descriptor::new(
+            "symbols",
+            "Finds where a name is defined and what extends it, or outlines a file.",
+        )
+        .title("Checking symbols")
+        .role("find-definitions")
+        .phrase(Phrase::new(&outline).reason("A file's outline lists what it defines."))
+        .phrase(
+            Phrase::new(&subtypes)
+                .argument("subtypes", true)
+                .reason("Each type's definition names what it extends."),
+        )
     }
 
     fn run(arguments: Arguments) -> Result<Report> {
@@ -45,6 +62,12 @@ impl Tool for Symbols {
                 return Err(Error::new("give a `name` to look up, or a `path` to outline"));
             }
         };
+        if arguments.subtypes {
+            return match Name::new(written) {
+                Some(name) => subtypes::of(&name, arguments.path.as_deref()),
+                None => Ok(Report::new("that is not one name").status(Status::NotApplicable)),
+            };
+        }
         let name = Name::new(written)
             .ok_or_else(|| Error::new(format!("`{}` is not a name", shortened(written, 80))))?;
         let lookup = if arguments.similar {
@@ -77,7 +100,7 @@ impl Tool for Symbols {
                 Ok(if near.names.is_empty() {
                     report
                 } else {
-                    report.text(format!("The nearest names are {}.", names(&near.names, "and")))
+                    report.text(prose::nearest(&near.names))
                 })
             }
         }

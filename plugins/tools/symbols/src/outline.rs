@@ -1,15 +1,18 @@
 //! What one file defines: by its grammar if there is one, and from its text if not.
 
 use sleuth_heuristics::definitions::Kind;
-use sleuth_heuristics::lines::Sketch;
+use sleuth_heuristics::lines::{Sketch, Unit};
+use sleuth_heuristics::paths::{self, Role};
 use sleuth_heuristics::prose::count;
+use sleuth_heuristics::words;
 use sleuth_sdk::syntax::{self, Definition, Request};
-use sleuth_sdk::types::Span;
+use sleuth_sdk::types::{Scope, Span};
 use sleuth_sdk::{Citation, Report, Result, Status, files};
 
 const MOST_DEFINITIONS: u32 = 20_000;
 const MOST_BYTES: u32 = 4 << 20;
 const MOST_LISTED: usize = 200;
+const LONGEST_HEADING: usize = 30;
 
 /// The definitions of each of `paths`, in their order.
 pub fn definitions(paths: &[String]) -> Result<Vec<Vec<Definition>>> {
@@ -25,12 +28,13 @@ pub fn definitions(paths: &[String]) -> Result<Vec<Vec<Definition>>> {
 pub fn from_text(path: &str) -> Vec<Definition> {
     let text = files::read(path, None, MOST_BYTES).map(|excerpt| excerpt.text).unwrap_or_default();
     let sketch = Sketch::new(path, &text);
-    let definition = |(index, unit): (usize, &sleuth_heuristics::lines::Unit<'_>)| Definition {
+    let definition = |(index, unit): (usize, &Unit<'_>)| Definition {
         name: unit.name.to_owned(),
         kind: match unit.defined.kind {
             Kind::Type => "type",
             Kind::Function => "function",
             Kind::Value => "variable",
+            Kind::Extension => "extension",
         }
         .to_owned(),
         container: sketch
@@ -39,10 +43,33 @@ pub fn from_text(path: &str) -> Vec<Definition> {
             .map(|(container, _)| container.to_owned()),
         span: Span { start_line: unit.line, end_line: sketch.last_line(unit) },
         line: unit.line,
-        bases: Vec::new(),
+        bases: bases(&sketch, unit),
         traits: Vec::new(),
     };
     sketch.units.iter().enumerate().take(MOST_DEFINITIONS as usize).map(definition).collect()
+}
+
+/// The names that follow a type's own, outside its parameters, as in `class Ship(val n: Int) : Boat`.
+fn bases(sketch: &Sketch<'_>, unit: &Unit<'_>) -> Vec<String> {
+    if !matches!(unit.defined.kind, Kind::Type | Kind::Extension) {
+        return Vec::new();
+    }
+    let (mut heading, mut depth) = (String::new(), 0);
+    for (index, line) in
+        sketch.lines[unit.line as usize - 1..].iter().take(LONGEST_HEADING).enumerate()
+    {
+        let text = if index == 0 { &line.text[unit.defined.name.end..] } else { line.text };
+        for letter in text.chars().take_while(|&letter| letter != '{') {
+            depth +=
+                i32::from(matches!(letter, '(' | '<')) - i32::from(matches!(letter, ')' | '>'));
+            heading.push(if depth > 0 { ' ' } else { letter });
+        }
+        if text.contains('{') || (depth <= 0 && !text.trim_end().ends_with([':', ','])) {
+            break;
+        }
+    }
+    let names = words::identifiers(heading.split('=').next().unwrap_or_default());
+    names.filter(|name| name.starts_with(char::is_uppercase)).map(str::to_owned).collect()
 }
 
 pub fn cite(path: &str, definition: &Definition) -> Citation {
@@ -51,11 +78,23 @@ pub fn cite(path: &str, definition: &Definition) -> Citation {
         .data("definition", definition.kind.as_str())
 }
 
+/// Of the files whose path ends so, the source that is nearest to the root.
+fn ending_with(ending: &str) -> Option<String> {
+    let ending = format!("/{ending}");
+    let listed =
+        files::paths(&Scope::all(), std::slice::from_ref(&ending), MOST_DEFINITIONS).ok()?;
+    let ending_so = listed.paths.into_iter().filter(|path| path.ends_with(&ending));
+    ending_so.min_by_key(|path| (paths::role(path) != Role::Source, path.matches('/').count()))
+}
+
 pub fn of(written: &str) -> Result<Report> {
     let path = match files::read(written, None, 0) {
         Ok(file) => file.path,
-        // The words of a question may have been taken for a path.
-        Err(error) => return Ok(Report::new(error.message).status(Status::NotApplicable)),
+        // It may be only a file's name, or words of a question that were taken for a path.
+        Err(error) => match ending_with(written) {
+            Some(path) => path,
+            None => return Ok(Report::new(error.message).status(Status::NotApplicable)),
+        },
     };
     let mut found = definitions(std::slice::from_ref(&path))?.concat();
     found.retain(|definition| {

@@ -1,15 +1,22 @@
 //! Lays out the uses that were found, resolved ones first.
 
-use sleuth_code_graph::{Symbol, Use, Uses, layout};
+use sleuth_code_graph::{Symbol, Unparsed, Use, Uses, layout};
 use sleuth_heuristics::prose::{self, count};
 use sleuth_sdk::{Report, Status};
 
 const SHOWN: usize = 9;
 const LEAST_SHOWN_BY_NAME: usize = 2;
+const LEAST_SHOWN_BY_TEXT: usize = 3;
 const DEFINITIONS_NAMED: usize = 3;
 const MOST_RESULTS: usize = 2000;
 
-pub fn report(name: &str, targets: &[Symbol], mut uses: Uses, wants_calls: bool) -> Report {
+pub fn report(
+    name: &str,
+    targets: &[Symbol],
+    mut uses: Uses,
+    unparsed: &Unparsed,
+    wants_calls: bool,
+) -> Report {
     // Reading a property runs it, with no brackets.
     let is_call = |found: &Use| {
         let is_property = |target: &Symbol| {
@@ -33,29 +40,46 @@ pub fn report(name: &str, targets: &[Symbol], mut uses: Uses, wants_calls: bool)
         }
     };
     let at_least = if uses.unparsed.is_empty() || resolved.is_empty() { "" } else { "at least " };
+    let tally = match (resolved.len() + by_name.len(), unparsed.uses.len()) {
+        (_, 0) => tally,
+        (0, _) => format!("its name on {}", unparsed.tally()),
+        _ => format!("{tally}; its name is also on {}", unparsed.tally()),
+    };
     let headline = match targets {
+        [] if let Some(label) = unparsed.label(name) => format!("{label} has {at_least}{tally}."),
         [] => format!("`{name}` is not defined here, and has {at_least}{tally}."),
         [target] => format!("`{}` ({}) has {at_least}{tally}.", target.label(), target.place()),
         _ => format!("The {} definitions of `{name}` have {at_least}{tally}.", targets.len()),
     };
 
-    let shown_resolved = resolved.len().min(SHOWN - by_name.len().min(LEAST_SHOWN_BY_NAME));
+    let shown_by_text = unparsed
+        .uses
+        .len()
+        .min(SHOWN - (resolved.len() + by_name.len()).min(SHOWN - LEAST_SHOWN_BY_TEXT));
+    let room = SHOWN - shown_by_text;
+    let shown_resolved = resolved.len().min(room - by_name.len().min(LEAST_SHOWN_BY_NAME));
     let mut sections = vec![section(&resolved, shown_resolved, targets.len() > 1)];
     if !by_name.is_empty() {
-        let rows = section(&by_name, SHOWN - shown_resolved, false);
+        let rows = section(&by_name, room - shown_resolved, false);
         sections.push(format!("These may mean something else of the same name:\n{rows}"));
     }
+    sections.extend(unparsed.section(shown_by_text));
     sections.push(notes(name, targets, &others, &uses).join("\n"));
     sections.retain(|section| !section.is_empty());
 
     let found = resolved.iter().chain(&by_name).chain(&others).take(MOST_RESULTS);
-    let definitions = targets.iter().map(|target| target.citation().kind("definition"));
+    let definitions = targets.iter().map(Symbol::citation);
     Report::new(&tally)
         .status(Status::Answered)
         .headline(headline)
         .text(sections.join("\n\n"))
         .confidence(if resolved.is_empty() { 0.45 } else { 0.95 })
-        .results(found.map(Use::citation).chain(definitions))
+        .results(
+            found
+                .map(Use::citation)
+                .chain(unparsed.citations().take(MOST_RESULTS))
+                .chain(definitions),
+        )
 }
 
 fn section(uses: &[Use], shown: usize, names_target: bool) -> String {

@@ -1,32 +1,42 @@
-//! The check before saying that nothing uses a name: templates, settings, strings and languages
-//! with no parser can all use one.
+//! The check before saying that nothing uses a name: templates, settings and strings can all use
+//! one.
 
-use sleuth_code_graph::{Graph, Symbol, Uses, layout};
+use sleuth_code_graph::{Graph, Symbol, Unparsed, Uses, layout};
 use sleuth_heuristics::paths::{self, Role};
 use sleuth_heuristics::prose::count;
 use sleuth_heuristics::question;
-use sleuth_sdk::search::{self, Pattern};
+use sleuth_sdk::search::{self, Hits, Pattern};
 use sleuth_sdk::types::Scope;
-use sleuth_sdk::{Citation, Report, Result, Status};
+use sleuth_sdk::{Report, Result, Status};
 
 const SHOWN: usize = 6;
 
-pub fn report(graph: &Graph, written: &str, targets: &[Symbol], uses: &Uses) -> Result<Report> {
+pub fn report(
+    graph: &Graph,
+    written: &str,
+    targets: &[Symbol],
+    uses: &Uses,
+    unparsed: &Unparsed,
+) -> Result<Report> {
     let name = question::name_parts(written).next_back().unwrap_or(written);
-    let sought = if targets.is_empty() { written } else { name };
-    let mut hits =
-        search::grep(&Pattern::literal(sought).option("whole-word"), &Scope::all(), 20, 500)?.hits;
-    let definitions = graph.known(name);
+    let label = targets.first().map(|target| format!("`{}` ({})", target.label(), target.place()));
+    let label = label.or_else(|| unparsed.label(written));
+    let sought =
+        targets.first().map_or(if label.is_some() { name } else { written }, |it| &it.name);
+    let pattern = Pattern::literal(sought).option("whole-word");
+    let Hits { mut hits, total_lines, .. } = search::grep(&pattern, &Scope::all(), 20, 500)?;
+    let (definitions, listed) = (graph.known(sought), hits.len());
     hits.retain(|hit| {
         !definitions.iter().any(|symbol| symbol.file.path == hit.path && symbol.line == hit.line)
+            && !unparsed.definitions.contains(hit)
     });
+    let lines = count(total_lines - (listed - hits.len()) as u64, "line");
     hits.sort_by_cached_key(|hit| {
         let role = paths::role(&hit.path);
         (role == Role::Derived, role == Role::Documentation, role != Role::Source)
     });
 
-    let lines = count(hits.len(), "line");
-    let headline = match (targets.first(), hits.is_empty()) {
+    let headline = match (label, hits.is_empty()) {
         (None, true) => {
             let headline =
                 format!("`{written}` is neither defined nor mentioned in this repository.");
@@ -37,24 +47,12 @@ pub fn report(graph: &Graph, written: &str, targets: &[Symbol], uses: &Uses) -> 
         (None, false) => {
             format!("No parsed code defines or uses `{written}`, but its text occurs on {lines}.")
         }
-        (Some(target), true) => format!(
-            "Nothing here uses `{}` ({}): its name occurs nowhere else.",
-            target.label(),
-            target.place()
-        ),
-        (Some(target), false) => {
-            format!(
-                "No code was found to use `{}` ({}), though its name occurs on {lines}.",
-                target.label(),
-                target.place()
-            )
+        (Some(label), true) => format!("Nothing here uses {label}: its name occurs nowhere else."),
+        (Some(label), false) => {
+            format!("No code was found to use {label}, though its name occurs on {lines}.")
         }
     };
-    let row = |hit: &search::Hit| {
-        format!("{}:{}  (text only)\n{}", hit.path, hit.line, layout::quoted(&hit.text))
-    };
-    let mut rows: Vec<_> = hits.iter().take(SHOWN).map(row).collect();
-    rows.extend(layout::remainder(hits.iter().skip(SHOWN).map(|hit| hit.path.as_str())));
+    let mut rows = layout::text_only(&hits, SHOWN);
     if uses.ruled_out > 0 {
         rows.push(format!(
             "Among these, {} resolved to other things of that name.",
@@ -62,15 +60,13 @@ pub fn report(graph: &Graph, written: &str, targets: &[Symbol], uses: &Uses) -> 
         ));
     }
     rows.extend(targets.first().and_then(hidden_callers).map(str::to_owned));
-    let mentions = hits
-        .iter()
-        .map(|hit| Citation::line(&hit.path, hit.line).kind("mention").note("text only"));
+    let defined = targets.iter().map(Symbol::citation).chain(unparsed.citations());
     Ok(Report::new(format!("no use in code, {lines} of text"))
         .status(Status::Answered)
         .headline(headline)
         .text(rows.join("\n"))
         .confidence(if hits.is_empty() { 0.9 } else { 0.55 })
-        .results(targets.iter().map(|target| target.citation().kind("definition")).chain(mentions)))
+        .results(defined.chain(hits.iter().map(layout::text_citation))))
 }
 
 fn hidden_callers(target: &Symbol) -> Option<&'static str> {

@@ -4,9 +4,11 @@ mod answer;
 mod by_text;
 
 use sleuth_code_graph::layout::not_applicable;
-use sleuth_code_graph::text::{first_word, is_among};
-use sleuth_code_graph::{Basis, Graph, Language, Meaning, Symbol, Use, Uses, written_name};
+use sleuth_code_graph::{
+    Basis, Graph, Language, Meaning, Symbol, Unparsed, Use, Uses, written_name,
+};
 use sleuth_heuristics::paths::{self, Role};
+use sleuth_heuristics::text::{first_word, is_among};
 use sleuth_heuristics::{question, words};
 use sleuth_sdk::search::Hit;
 use sleuth_sdk::{Descriptor, Phrase, Report, Result, Tool};
@@ -20,8 +22,8 @@ struct Arguments {
     /// Ask for its callers: calls come first, and other uses are counted apart.
     #[serde(default)]
     calls: bool,
-    /// Only the definition in this file or folder, if the name has several.
-    path: Option<String>,
+    /// The file or folder of the definition that is meant, if the name has several.
+    defined_in: Option<String>,
     /// Parse every file that holds the name, however many there are.
     #[serde(default)]
     exhaustive: bool,
@@ -61,11 +63,11 @@ impl Tool for UsesTool {
             return Ok(not_applicable("that is not one name"));
         };
         let graph = Graph::open(arguments.exhaustive)?;
-        if let Some(path) = &arguments.path {
+        if let Some(path) = &arguments.defined_in {
             graph.load([path.as_str()]);
         }
         let mut targets = graph.definitions(&name)?;
-        if let Some(path) = &arguments.path {
+        if let Some(path) = &arguments.defined_in {
             targets = within(&graph, &name, path);
         }
         let is_imported =
@@ -74,7 +76,13 @@ impl Tool for UsesTool {
             graph.modules.named(&name).next().is_none()
                 && graph.mentions_of(&name).iter().any(is_imported)
         };
+        let unparsed = if targets.is_empty() {
+            Unparsed::anywhere(&name)?
+        } else {
+            Unparsed::users_of(&targets)?
+        };
         let is_code = arguments.calls
+            || !unparsed.definitions.is_empty()
             || is_foreign()
             || words::looks_like_code(&name)
             || question::name_parts(&name).nth(1).is_some();
@@ -87,24 +95,20 @@ impl Tool for UsesTool {
         } else {
             own_uses(&graph, &targets)?
         };
-        if uses.found.is_empty() && uses.unparsed.is_empty() {
-            return by_text::report(&graph, &name, &targets, &uses);
+        if uses.found.is_empty() && uses.unparsed.is_empty() && unparsed.uses.is_empty() {
+            return by_text::report(&graph, &name, &targets, &uses, &unparsed);
         }
-        Ok(answer::report(&name, &targets, uses, arguments.calls))
+        Ok(answer::report(&name, &targets, uses, &unparsed, arguments.calls))
     }
 }
 
 fn within(graph: &Graph, written: &str, path: &str) -> Vec<Symbol> {
     let mut parts = question::name_parts(written).rev();
     let mut found = graph.known(parts.next().unwrap_or_default());
-    let (owner, path) = (parts.next(), path.trim_matches('/'));
+    let owner = parts.next();
     found.retain(|symbol| {
-        let is_there = symbol
-            .file
-            .path
-            .strip_prefix(path)
-            .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
-        is_there && (owner.is_none() || symbol.owner_name() == owner)
+        paths::is_within(&symbol.file.path, path)
+            && (owner.is_none() || symbol.owner_name() == owner)
     });
     if owner.is_none() && found.iter().any(|symbol| !symbol.is_member()) {
         found.retain(|symbol| !symbol.is_member());

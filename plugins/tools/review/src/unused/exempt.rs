@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use sleuth_code_graph::text::{around, first_word, has_word, is_among};
 use sleuth_code_graph::{Language, Symbol};
 use sleuth_heuristics::paths;
+use sleuth_heuristics::text::{around, first_word, has_word, is_among};
 
 use crate::mentions::Mentions;
 use crate::survey::Survey;
@@ -105,9 +105,10 @@ impl<'a> Exemptions<'a> {
         let (file, span) = (&symbol.file, symbol.span);
         let declares_a_variable = !file.line(span.end_line).contains("};")
             && !has_word(file.line(span.start_line), "typedef");
-        let mut values = file.definitions.iter().filter(|value| {
-            value.kind == "variant" && (span.start_line..=span.end_line).contains(&value.line)
-        });
+        let mut values = file
+            .definitions
+            .iter()
+            .filter(|value| value.kind == "variant" && span.contains(value.line));
         declares_a_variable || values.any(|value| self.mentions.of(&value.name).len() > 1)
     }
 

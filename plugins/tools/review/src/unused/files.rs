@@ -1,9 +1,9 @@
 //! Files that nothing imports or names, in the languages where a file must be imported to count.
 
-use sleuth_code_graph::text::{any_of, has_word, is_among};
 use sleuth_code_graph::{File, Language};
 use sleuth_heuristics::paths::{self, Role};
 use sleuth_heuristics::prose::count;
+use sleuth_heuristics::text::{any_of, has_word, is_among};
 use sleuth_sdk::search::{self, Pattern};
 use sleuth_sdk::types::Scope;
 use sleuth_sdk::{Citation, Result};
@@ -13,7 +13,9 @@ use crate::finding::{Finding, Risk};
 use crate::mentions::Mentions;
 use crate::survey::Survey;
 
-const ENTRY_STEMS: &str = "__init__ __main__ admin app apps build cli index lib main manage mod models server setup signals tasks urls";
+const ENTRY_STEMS: &str = "__init__ __main__ app build cli index lib main mod server setup";
+/// The modules that Python's frameworks load by their names.
+const CONVENTIONAL_STEMS: &str = "admin apps manage models signals tasks urls";
 const MOST_CANDIDATES: usize = 500;
 
 /// Their positions in the survey.
@@ -32,6 +34,7 @@ pub fn unused(survey: &Survey, mentions: &Mentions, surface: &Surface) -> Result
         if is_imported[position]
             || surface.is_open(position)
             || is_among(stem, ENTRY_STEMS)
+            || (file.language == Language::Python && is_among(stem, CONVENTIONAL_STEMS))
             || stem.contains('.')
             || file.definitions.is_empty()
         {
@@ -59,8 +62,8 @@ pub fn unused(survey: &Survey, mentions: &Mentions, surface: &Surface) -> Result
             search::grep(&Pattern::regex(stems).option("whole-word"), &Scope::all(), 200, 50_000)?;
         let mut hits = found.hits;
         hits.retain(|hit| {
-            let is_comment =
-                Language::of(&hit.path).is_some_and(|language| language.is_comment(&hit.text));
+            let is_comment = Language::of(&hit.path)
+                .is_some_and(|language| language.looks_like_comment(&hit.text));
             !is_comment && !matches!(paths::role(&hit.path), Role::Derived | Role::Documentation)
         });
         candidates.retain(|(_, file)| {
@@ -76,9 +79,7 @@ pub fn unused(survey: &Survey, mentions: &Mentions, surface: &Surface) -> Result
 fn is_script(file: &File) -> bool {
     let is_statement = |line: u32| {
         let text = file.line(line);
-        let is_defining = file.definitions.iter().any(|definition| {
-            (definition.span.start_line..=definition.span.end_line).contains(&line)
-        });
+        let is_defining = file.definitions.iter().any(|definition| definition.span.contains(line));
         text.starts_with(char::is_alphabetic)
             && !is_defining
             && (text.contains("__main__")

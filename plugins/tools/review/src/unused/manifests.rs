@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use sleuth_code_graph::text::is_among;
 use sleuth_heuristics::paths;
+use sleuth_heuristics::text::is_among;
 use sleuth_sdk::search::{self, Pattern};
 use sleuth_sdk::types::Scope;
 use sleuth_sdk::{Result, files};
@@ -41,14 +41,14 @@ impl Manifests {
     }
 
     pub fn packages_python(&self, path: &str) -> bool {
-        self.python.iter().any(|folder| path.starts_with(folder))
+        self.python.iter().any(|folder| paths::is_within(path, folder))
     }
 
     /// Whether a JavaScript file is a way in: an index, a route, or named by its manifest. With no
     /// manifest, nothing says what is private.
     pub fn offers(&self, path: &str) -> bool {
         let Some((folder, manifest)) =
-            self.npm.iter().rev().find(|(folder, _)| path.starts_with(*folder))
+            self.npm.iter().rev().find(|(folder, _)| paths::is_within(path, folder))
         else {
             return true;
         };

@@ -6,9 +6,9 @@ mod files;
 mod manifests;
 mod surface;
 
-use sleuth_code_graph::text::escaped;
 use sleuth_code_graph::{Language, Symbol};
 use sleuth_heuristics::prose::count;
+use sleuth_heuristics::text::escaped;
 use sleuth_sdk::Result;
 use sleuth_sdk::search::{self, Pattern};
 
@@ -117,7 +117,7 @@ fn is_confined(symbol: &Symbol) -> bool {
 }
 
 fn holds(symbol: &Symbol, line: u32) -> bool {
-    (symbol.span.start_line..=symbol.span.end_line).contains(&line)
+    symbol.span.contains(line)
 }
 
 /// Whether the line only declares the symbol again, or opens a block of its methods.
@@ -130,8 +130,7 @@ fn is_declaration(symbol: &Symbol, line: u32) -> bool {
         let is_own_method = symbol.is_type()
             && other.kind == "method"
             && other.container.as_ref() == Some(&symbol.name);
-        (is_prototype && other.line == line)
-            || (is_own_method && (other.span.start_line..=other.span.end_line).contains(&line))
+        (is_prototype && other.line == line) || (is_own_method && other.span.contains(line))
     }) || (symbol.is_type()
         && file.language == Language::Rust
         && file.line(line).starts_with(&format!("impl {} ", symbol.name)))
@@ -150,7 +149,7 @@ fn is_taken_by_value(symbol: &Symbol) -> Result<bool> {
 }
 
 fn length(symbol: &Symbol) -> usize {
-    (symbol.span.end_line - symbol.span.start_line + 1) as usize
+    symbol.span.lines() as usize
 }
 
 fn finding(candidate: &Candidate) -> Finding {

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use sleuth_code_graph::text::is_among;
 use sleuth_code_graph::{Language, Symbol};
 use sleuth_heuristics::paths::{self, Role};
+use sleuth_heuristics::text::is_among;
 use sleuth_sdk::Result;
 use sleuth_sdk::search::{self, Pattern};
 use sleuth_sdk::types::Scope;
