@@ -58,9 +58,17 @@ fn no_evidence_is_status_1_with_no_answer_prepared() {
 #[test]
 fn each_mistake_gets_one_error_and_a_hint() {
     let shop = Environment::fixture("shop");
-    let mistakes: [(&[&str], &str); 8] = [
+    let mistakes: [(&[&str], &str); 16] = [
         (&["ask", " "], "the question is empty"),
         (&["replai"], "`replai` is not a command"),
+        (&["plugins", "list"], "`plugins` is not a command"),
+        (&["tool", "grep", r#"{"pattern": "a", "include": "*.md"}"#], "no argument `include`"),
+        (&["tool", "grep", r#"{"pattern": "a", "glob": ["*.md"]}"#], "`glob` must be a string"),
+        (&["tool", "search", r#"{"query": "replay", "limit": 0}"#], "`limit` must be at least 1"),
+        (&["tool", "git", r#"{"operation": "status", "author": "Ada"}"#], "does not take `author`"),
+        (&["tool", "read", r#"{"path": "."}"#], "is a folder, not a file"),
+        (&["review", "nope"], "nope does not exist"),
+        (&["inspect", "nope"], "there is no session `nope`"),
         (&["-C", "missing", "where is it"], "cannot open the folder missing"),
         (&["--planner", "clever", "where is it"], "there is no planner named `clever`"),
         (&["tool", "gerp"], "there is no tool named `gerp`"),

@@ -293,6 +293,42 @@ fn a_definition_is_traced_through_a_move_and_past_its_namesakes() {
 }
 
 #[test]
+fn a_name_that_is_also_a_common_word() {
+    let (repository, _) = workspace();
+    repository.write("history/undo.py", "class Command:\n    pass\n");
+    let id = commit(&repository, "Grace", "2021-01-02T12:00:00Z", "Undo");
+    for (question, expected) in [
+        ("when was the Command class added", format!("`Command` was added in {id}")),
+        (
+            "who knows about the history folder",
+            "Grace has made the most commits in history: 1 of 1".into(),
+        ),
+        ("how many commits before v2.0", "2 commits before v2.0".into()),
+    ] {
+        let session = repository.ask(question);
+        assert!(
+            session["conclusion"].as_str().unwrap().starts_with(&expected),
+            "{}",
+            session["answer"]
+        );
+    }
+}
+
+#[test]
+fn a_revision_a_text_and_a_limit_as_arguments() {
+    let (repository, ids) = workspace();
+    let results = |arguments| repository.tool("git", arguments)["results"].take();
+    let first_id = |arguments| results(arguments)[0]["data"]["id"].as_str().unwrap().to_owned();
+    assert!(first_id(json!({ "operation": "show", "revision": "HEAD~3" })).starts_with(&ids[2]));
+    assert!(first_id(json!({ "operation": "log", "revision": "v2.0" })).starts_with(&ids[2]));
+    assert!(first_id(json!({ "operation": "added", "text": "PORT = 80" })).starts_with(&ids[4]));
+    for operation in ["log", "tags", "churn", "contributors"] {
+        let listed = results(json!({ "operation": operation, "limit": 2 }));
+        assert_eq!(listed.as_array().unwrap().len(), 2, "{operation}");
+    }
+}
+
+#[test]
 fn a_shallow_clone_credits_nobody_with_what_came_before() {
     let (origin, ids) = workspace();
     let clone = Environment::new();

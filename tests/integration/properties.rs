@@ -122,7 +122,8 @@ fn replay_of_a_built_in_planner_never_diverges() {
     let shop = Environment::fixture("shop");
     let (host, file) = (host(&shop, 2), shop.home().join("session.json"));
     let listed = shop.run(&["plugin", "list", "--json"]).json();
-    let planners = listed.as_array().unwrap().iter().filter(|plugin| plugin["kind"] == "planner");
+    let planners =
+        listed["plugins"].as_array().unwrap().iter().filter(|plugin| plugin["kind"] == "planner");
     for planner in planners.map(|planner| planner["name"].as_str().unwrap()) {
         for_any_question(8, |question| {
             let session = host.investigate(Request::question(question).planner(planner)).unwrap();

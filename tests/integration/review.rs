@@ -38,10 +38,7 @@ fn the_risk_to_fail_on_sets_the_exit_status() {
     assert_eq!(environment.run(&["review", "web", "--fail-on", "low"]).status, 1);
 
     let run = environment.run(&["review", "cellar"]);
-    assert!(
-        run.status == 1 && run.stdout.contains("incomplete") && run.stderr.contains("`cellar`"),
-        "{run:?}"
-    );
+    assert!(run.status == 2 && run.stderr.contains("cellar does not exist"), "{run:?}");
 }
 
 #[test]
@@ -98,7 +95,18 @@ fn hotspots_and_oversized_code_go_by_history_and_length() {
 }
 
 #[test]
-fn an_empty_folder_has_no_findings() {
-    let run = Environment::new().run(&["review", "--fail-on", "low"]);
-    assert!(run.status == 0 && run.stdout.starts_with("The review has no findings."), "{run:?}");
+fn what_cannot_be_parsed_does_not_pass_as_clean() {
+    let environment = Environment::new();
+    let run = environment.run(&["review"]);
+    assert!(run.status == 1 && run.stdout.starts_with("Nothing was reviewed: "), "{run:?}");
+
+    environment.write(
+        "lib/cart.ex",
+        format!("defmodule Cart do\n  def total do\n{}  end\nend\n", "    add(1)\n".repeat(120)),
+    );
+    let run = environment.run(&["find dead code"]);
+    assert!(run.status == 1 && run.stdout.contains("only 1 Elixir file"), "{run:?}");
+    let printed = environment.run(&["review"]).stdout;
+    assert!(printed.contains("Oversized function `Cart.total`"), "{printed}");
+    assert!(printed.contains("checked only for size and hotspots: 1 Elixir file"), "{printed}");
 }

@@ -46,6 +46,9 @@ fn eval_scores_ranks_and_abstentions() {
             .stderr
             .contains("line 2: unknown field `tool`")
     );
+    fs::write(&file, r#"{"question": "a", "category": "own", "expects": {}}"#).unwrap();
+    let refused = environment.run(&["eval", file.to_str().unwrap()]).stderr;
+    assert!(refused.contains("line 1: `expects` would check nothing"), "{refused}");
 }
 
 #[test]

@@ -214,7 +214,7 @@ fn a_colleagues_file_chooses_no_folder_and_reads_nothing_outside() {
     let file = as_a_colleagues_file(&environment, &session);
     let live = environment.run(&["replay", "--live", "--json", &file]).json();
     assert_eq!(
-        (&live["session"]["root"], &live["evidence"][0]["fate"]),
+        (&live["session"]["root"], &live["places"][0]["fate"]),
         (&json!(environment.root), &json!("gone"))
     );
     assert!(environment.run(&["inspect", &file]).stdout.contains("? (unverified)"));

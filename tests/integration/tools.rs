@@ -41,7 +41,10 @@ fn grep_options() {
     for (arguments, expected) in [
         (json!({ "pattern": "port" }), "a.py:1 a.py:2 a.py:3 sub/b.rs:1"),
         (json!({ "pattern": "Port" }), "a.py:1"),
-        (json!({ "pattern": "port", "case_sensitive": true, "word": true }), "a.py:2 sub/b.rs:1"),
+        (
+            json!({ "pattern": "port", "case_sensitive": true, "whole_word": true }),
+            "a.py:2 sub/b.rs:1",
+        ),
         (json!({ "pattern": "a.b", "literal": true }), "a.py:4"),
         (json!({ "pattern": "port", "glob": "*.rs" }), "sub/b.rs:1"),
         (json!({ "pattern": "a.b", "glob": "!sub" }), "a.py:4"),

@@ -1,11 +1,10 @@
 //! `sleuth mcp`, as a client sees it.
 
-mod client;
+pub mod client;
 
 use serde_json::{Value, json};
 
 use self::client::{Client, text};
-use crate::doors;
 use crate::environment::Environment;
 use crate::plugins::fixture::Fixture;
 
@@ -113,60 +112,6 @@ fn started_in_the_home_folder_it_asks_for_a_root() {
     let mut rooted = environment.sleuth(&["mcp", "-C"]);
     let mut client = Client::start(rooted.arg(&environment.root).current_dir(&home));
     assert_eq!(client.ask(QUESTION)["outcome"], "success");
-}
-
-#[test]
-fn an_awkward_repository_gives_the_answers_that_other_doors_do() {
-    let repository = doors::awkward_repository();
-    let mut client = serve(&repository);
-    let session = |&(question, _): &(&str, _)| {
-        let answer =
-            client.call("investigate", json!({ "question": question }))["structuredContent"].take();
-        json!({ "results": answer["citations"], "answer": answer.to_string() })
-    };
-    doors::assert_answers(&doors::QUESTIONS.iter().map(session).collect::<Vec<_>>());
-}
-
-#[test]
-fn answers_follow_the_disk() {
-    let environment = repository();
-    for command in [
-        "init",
-        "add .",
-        "commit -m one",
-        "switch -c other",
-        "mv basket.py cart.py",
-        "commit -m two",
-    ] {
-        environment.git(&Vec::from_iter(command.split(' ')));
-    }
-    let mut client = serve(&environment);
-    assert_eq!(client.ask(QUESTION)["citations"][0]["path"], "cart.py");
-    environment.git(&["switch", "main"]);
-    assert_eq!(client.ask(QUESTION)["citations"][0]["path"], "basket.py");
-    environment.write("basket.py", "\n\ndef total_price():\n    pass\n");
-    assert_eq!(client.ask(QUESTION)["citations"][0]["start_line"], 3);
-}
-
-#[test]
-fn other_encodings_are_read_and_secrets_are_not() {
-    let environment = Environment::with(&[
-        ("crlf.py", "import os\r\ndef first_thing():\r\n    pass\r\n"),
-        (".env", "TOKEN=made-up-secret\n"),
-    ]);
-    let wide = "\u{feff}import os\ndef second_thing():\n    pass\n".encode_utf16();
-    environment.write("wide.py", Vec::from_iter(wide.flat_map(u16::to_le_bytes)));
-    let mut client = serve(&environment);
-    for name in ["first_thing", "second_thing"] {
-        let citation = &client.ask(&format!("where is {name} defined"))["citations"][0];
-        assert_eq!(citation["start_line"], 2);
-        assert_eq!(citation["snippet"], format!("def {name}():\n    pass"));
-    }
-    let read = client.call("read", json!({ "path": ".env" }));
-    assert_fails(&read, "secret");
-    let found = client.call("grep", json!({ "pattern": "TOKEN" }));
-    assert_eq!(found["structuredContent"]["citations"], json!([]));
-    assert!(!format!("{read}{found}").contains("made-up-secret"));
 }
 
 #[test]

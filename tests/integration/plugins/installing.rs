@@ -131,7 +131,17 @@ fn taking_a_built_ins_name_needs_a_flag() {
     assert_eq!(install(&repository, &grep, &["--replace-built-in"]).status, 0);
     assert_eq!(repository.tool("grep", json!({}))["conclusion"], "done");
     repository.run(&["plugin", "remove", "grep"]);
-    assert_eq!(info(&repository, "grep")["built_in"], true);
+    assert_eq!(info(&repository, "grep")["origin"], "built-in");
+}
+
+#[test]
+fn an_installed_tool_takes_a_role_before_the_built_in() {
+    let (repository, ranker) =
+        (repository(), Fixture::tool().with("roles", json!(["ranked-search"])));
+    assert!(
+        install(&repository, &ranker, &[]).stderr.contains("turn to it first for: ranked-search")
+    );
+    assert_eq!(repository.ask("how are prices added up")["tools_used"][0]["tool"], "unruly");
 }
 
 #[test]
