@@ -8,6 +8,7 @@ mod environment;
 #[cfg(unix)]
 mod github;
 mod history;
+mod interface;
 mod mcp;
 mod model;
 mod ordinary_files;

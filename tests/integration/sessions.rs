@@ -78,6 +78,10 @@ fn follow_ups_take_up_the_last_answer() {
         sessions[1]
     );
     assert_eq!(sessions[3]["results"][0]["path"], "tests/test_basket.py");
+
+    let script = b"where is parseEntry defined\ndoes it call formatPrice\n";
+    let printed = Run::of(&mut Environment::fixture("mixed").sleuth(&[]), script).stdout;
+    assert!(printed.contains("from `parseEntry` to `formatPrice`"), "{printed}");
 }
 
 #[test]

@@ -1,8 +1,7 @@
 //! What users stored with a release opens whole in this version.
 //!
 //! Each folder in `tests/frozen/stored` holds the `sleuth` folders of XDG_CONFIG_HOME and
-//! XDG_DATA_HOME, as that release left them after some questions about the `shop` fixture and an
-//! installation of the frozen `codeowners`. Only the sessions' `root` was edited.
+//! XDG_DATA_HOME, as that release left them. `cargo xtask freeze` writes it.
 
 use std::fs;
 

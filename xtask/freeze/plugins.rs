@@ -1,19 +1,15 @@
-//! `cargo xtask freeze`
+//! The WIT, and the Rust examples built against it.
 
 use std::fs;
-use std::path::Path;
+use std::path::PathBuf;
 
 use anyhow::Context;
 
+use super::{clear, copy};
 use crate::{checkout, plugins};
 
-/// Keep the WIT, and the Rust examples built against it, in tests/frozen/plugins/VERSION
-///
-/// Run it just before a version of the WIT is released, and never for that version afterwards.
-#[derive(clap::Args)]
-pub struct Args {}
-
-pub fn run(Args {}: Args) -> anyhow::Result<()> {
+/// Returns the folder, which is named for the WIT's version.
+pub fn freeze() -> anyhow::Result<PathBuf> {
     let wit = checkout().join("wit");
     let mut resolve = wit_parser::Resolve::default();
     let (package, _) = resolve.push_dir(&wit)?;
@@ -30,9 +26,7 @@ pub fn run(Args {}: Args) -> anyhow::Result<()> {
     let components = plugins::build(&names)?;
 
     let frozen = checkout().join(format!("tests/frozen/plugins/{version}"));
-    if frozen.exists() {
-        fs::remove_dir_all(&frozen)?;
-    }
+    clear(&frozen)?;
     copy(&wit, &frozen.join("wit"))?;
     for (name, component) in names.iter().zip(components) {
         let (example, folder) = (checkout().join("examples").join(name), frozen.join(name));
@@ -42,18 +36,5 @@ pub fn run(Args {}: Args) -> anyhow::Result<()> {
         }
         println!("froze {name}");
     }
-    Ok(())
-}
-
-/// Copies a file, or a folder with all that it holds.
-fn copy(from: &Path, to: &Path) -> anyhow::Result<()> {
-    if from.is_dir() {
-        for entry in fs::read_dir(from)? {
-            let name = entry?.file_name();
-            copy(&from.join(&name), &to.join(&name))?;
-        }
-        return Ok(());
-    }
-    to.parent().map_or(Ok(()), fs::create_dir_all)?;
-    Ok(fs::write(to, fs::read(from).with_context(|| format!("cannot read {}", from.display()))?)?)
+    Ok(frozen)
 }
