@@ -5,7 +5,7 @@ use std::num::NonZero;
 use serde::Deserialize;
 
 use super::Context;
-use crate::capability::model::{Api, Bounds};
+use crate::capability::model::Bounds;
 use crate::{Error, Model};
 
 #[derive(clap::Args)]
@@ -23,6 +23,14 @@ pub(super) struct ModelOptions {
     /// Use no model, whatever is configured
     #[arg(long, global = true)]
     no_model: bool,
+}
+
+#[derive(Debug, Clone, Copy, Default, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+enum Api {
+    #[default]
+    Openai,
+    Anthropic,
 }
 
 /// The config file's `[model]`.
@@ -59,7 +67,11 @@ impl Context {
             (None, _) => return Ok(None),
         };
         let api = flags.model_api.or(file.api).unwrap_or_default();
-        let mut model = Model::new(api, name, url)?.key(&file.key(api).unwrap_or_default());
+        let model = match api {
+            Api::Openai => Model::openai(name, url),
+            Api::Anthropic => Model::anthropic(name, url),
+        };
+        let mut model = model?.key(&file.key(api).unwrap_or_default());
         model.bounds = file.over(model.bounds);
         Ok(Some(model))
     }

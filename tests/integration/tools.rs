@@ -65,6 +65,22 @@ fn grep_options() {
 }
 
 #[test]
+fn a_struct_is_found_among_more_users_than_are_parsed() {
+    let environment = Environment::with(&[("z/packet.h", "struct packet {\n    int size;\n};\n")]);
+    for number in 0..60 {
+        environment.write(
+            format!("{number}.c"),
+            format!("int size{number}(struct packet *it) {{ return 0; }}\n"),
+        );
+    }
+    let session = environment.tool("uses", json!({ "name": "packet" }));
+    assert!(
+        session["conclusion"].as_str().unwrap().starts_with("`packet` (z/packet.h:1) has 60"),
+        "{session}"
+    );
+}
+
+#[test]
 fn read_is_numbered_and_bounded() {
     let text: String = (1..=300).map(|number| format!("line {number}\n")).collect();
     let environment = Environment::with(&[("a.txt", &text)]);

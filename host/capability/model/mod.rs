@@ -11,8 +11,9 @@ mod stream;
 use std::time::Duration;
 
 use self::failure::{Failure, Remedy};
+use self::settings::Api;
+pub(crate) use self::settings::Bounds;
 pub use self::settings::Model;
-pub(crate) use self::settings::{Api, Bounds};
 use super::Cancel;
 use crate::Error;
 use crate::session::{ModelReply, Prompt};

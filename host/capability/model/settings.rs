@@ -3,7 +3,6 @@
 use std::fmt;
 
 use reqwest::Url;
-use serde::Deserialize;
 
 use crate::Error;
 
@@ -22,10 +21,8 @@ pub struct Model {
     pub(super) key: Option<String>,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Api {
-    #[default]
+#[derive(Clone, Copy)]
+pub(super) enum Api {
     Openai,
     Anthropic,
 }
@@ -76,7 +73,7 @@ impl Model {
         Self { bounds: Bounds { evidence_tokens, ..self.bounds }, ..self }
     }
 
-    pub(crate) fn new(api: Api, name: &str, url: &str) -> Result<Self, Error> {
+    fn new(api: Api, name: &str, url: &str) -> Result<Self, Error> {
         if name.trim().is_empty() {
             return Err(Error::new("the model's name is empty"));
         }

@@ -27,6 +27,7 @@ pub(crate) fn names_like(
         )));
     }
     let matcher = grep::compile(&unharmed_piece(&sought, distance as usize))?;
+    let letters = Letters::of(&sought);
     let new_state = || (matcher.clone(), HashMap::<String, (u32, u64)>::new());
     let states =
         tree.scan(&Filter::new(tree, scope)?, deadline, new_state, |(matcher, near), _, file| {
@@ -36,8 +37,7 @@ pub(crate) fn names_like(
                 for word in lines.flat_map(|line| {
                     line.split(|letter: char| !letter.is_alphanumeric() && letter != '_')
                 }) {
-                    let word_length = word.chars().filter(|&letter| letter != '_').count();
-                    if word_length.abs_diff(length) > distance as usize {
+                    if !letters.could_become(word, distance as usize) {
                         continue;
                     }
                     if let Some((_, count)) = near.get_mut(word) {
@@ -61,6 +61,42 @@ pub(crate) fn names_like(
     let truncated = names.len() > limit as usize;
     names.truncate(limit as usize);
     Ok(SimilarNames { names, truncated })
+}
+
+/// How often a name has each letter. Comparing these rules out nearly every word, and costs far less
+/// than counting edits.
+struct Letters {
+    counts: [u8; 128],
+    length: usize,
+}
+
+impl Letters {
+    fn of(folded: &str) -> Self {
+        let mut counts = [0; 128];
+        folded.chars().for_each(|letter| counts[Self::slot(letter)] += 1);
+        Self { counts, length: folded.chars().count() }
+    }
+
+    /// An edit brings in at most one letter, and takes away at most one.
+    fn could_become(&self, word: &str, edits: usize) -> bool {
+        if word.len() + edits < self.length {
+            return false;
+        }
+        let (mut left, mut shared, mut foreign) = (self.counts, 0, 0);
+        for letter in word.chars().filter(|&letter| letter != '_') {
+            match &mut left[Self::slot(letter)] {
+                0 if foreign == edits => return false,
+                0 => foreign += 1,
+                count => (*count, shared) = (*count - 1, shared + 1),
+            }
+        }
+        self.length - shared <= edits
+    }
+
+    /// All letters beyond ASCII count as one, which only lets more words through.
+    fn slot(letter: char) -> usize {
+        (letter.to_ascii_lowercase() as usize).min(127)
+    }
 }
 
 fn folded(name: &str) -> String {

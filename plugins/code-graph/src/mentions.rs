@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use sleuth_heuristics::definitions::KEYWORDS;
+use sleuth_heuristics::definitions::{self, KEYWORDS};
 use sleuth_heuristics::paths::{self, Role};
 use sleuth_heuristics::{question, words};
 use sleuth_sdk::Result;
@@ -93,12 +93,23 @@ impl Graph {
     pub fn discover(&self, names: &[&str]) -> Result<()> {
         self.search(names)?;
         for name in names {
-            let hits = self.mentions_of(name);
-            let likely = hits.iter().filter(|hit| may_define(hit, name));
-            let mut files: Vec<_> = likely.map(|hit| hit.path.as_str()).collect();
-            files.dedup();
-            files.sort_by_cached_key(|path| paths::role(path) != Role::Source);
-            self.load(files.into_iter().take(MOST_DEFINING_FILES));
+            let mut hits = self.mentions_of(name);
+            if hits.len() > MOST_HITS as usize / 2 {
+                // Only some of its lines were kept, and perhaps not the one that defines it.
+                let pattern = Pattern::regex(definitions::pattern(name));
+                hits = Rc::new(search::grep(&pattern, &Language::scope(), 20, MOST_HITS)?.hits);
+            }
+            let mut likely: Vec<_> = hits.iter().filter(|hit| may_define(hit, name)).collect();
+            // Every use of a C struct has a keyword before it, so the plainest go first.
+            let is_plain = |hit: &Hit| definitions::defines(&hit.path, &hit.text, name);
+            let at_margin = |hit: &Hit| !hit.text.starts_with(char::is_whitespace);
+            likely.sort_by_cached_key(|hit| {
+                (paths::role(&hit.path) != Role::Source, !is_plain(hit), !at_margin(hit))
+            });
+            let mut seen = BTreeSet::new();
+            let files =
+                likely.iter().map(|hit| hit.path.as_str()).filter(|path| seen.insert(*path));
+            self.load(files.take(MOST_DEFINING_FILES));
         }
         Ok(())
     }

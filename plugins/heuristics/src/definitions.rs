@@ -5,7 +5,9 @@
 
 use std::ops::Range;
 
-use crate::text::after_brackets;
+use crate::paths;
+use crate::question::without_mark;
+use crate::text::{after_brackets, escaped};
 
 /// The words that, in one language or another, stand just before the name that they define.
 pub const KEYWORDS: &str = "fn def defp func fun function class struct enum union trait interface \
@@ -55,6 +57,24 @@ impl Dialect {
             _ => Self::Keywords,
         }
     }
+}
+
+/// Whether a line of the file at `path` reads as a definition of `name`, with or without its mark.
+pub fn defines(path: &str, line: &str, name: &str) -> bool {
+    let defined = paths::language(path).and_then(|language| in_line(line, Dialect::of(language)));
+    defined.is_some_and(|defined| without_mark(&line[defined.name]) == without_mark(name))
+}
+
+/// A regular expression for the lines that may define a name that is too common to fetch every line
+/// of: those with a keyword or a type before it, or with it at the margin.
+pub fn pattern(name: &str) -> String {
+    let (name, keywords) = (escaped(name), KEYWORDS.replace(' ', "|"));
+    [
+        format!(r"\b(?:{keywords}) {name}\b(?: *[^\w*& ;,)]| *$| (?:extends|implements|struct|interface|do)\b)"),
+        format!(r"^(?:[^\s(=][^=]*[ *:.])?{name} *[(=]"),
+        format!(r"^\s*(?:public|private|protected|static|async)\b[^(=]* {name}\b *(?:[^\w*& ]|$)"),
+    ]
+    .join("|")
 }
 
 pub fn in_line(line: &str, dialect: Dialect) -> Option<Defined> {

@@ -105,7 +105,8 @@ impl Tool for Discovery {
 fn overview(survey: &Survey) -> Report {
     let purpose = manifests::field(survey, "description").or_else(|| readme::purpose(survey));
     let name =
-        manifests::field(survey, "name").map_or("This repository".to_owned(), |name| name.text);
+        manifests::field(survey, "name").map(|name| name.text).or_else(|| readme::title(survey));
+    let name = name.unwrap_or_else(|| "This repository".to_owned());
     let languages = layout::languages(survey);
     let headline = match &purpose {
         Some(purpose) if purpose.text.to_lowercase().starts_with(&name.to_lowercase()) => {

@@ -9,6 +9,14 @@ pub fn path(survey: &Survey) -> Option<&str> {
     survey.shallowest(|path| paths::stem(path).eq_ignore_ascii_case("readme")).first().copied()
 }
 
+/// Its first line, if that is a short heading.
+pub fn title(survey: &Survey) -> Option<String> {
+    let lines = survey::lines(path(survey)?);
+    let (first, second) = (&lines.first()?.1, &lines.get(1)?.1);
+    let title = first.strip_prefix("# ").or(second.starts_with("==").then_some(first))?.trim();
+    (title.split(' ').count() <= 4 && !title.contains(['<', '['])).then(|| title.to_owned())
+}
+
 /// The first sentence of its first paragraph of prose.
 pub fn purpose(survey: &Survey) -> Option<Fact> {
     let path = path(survey)?;

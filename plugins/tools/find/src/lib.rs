@@ -91,8 +91,9 @@ fn find_files(written: &str, implementations_first: bool, limit: usize) -> Resul
     };
     let cut =
         if found.len() > limit { format!("; the best {limit} follow") } else { String::new() };
-    let mut report = Report::new(format!("{} ({})", count(found.len(), "candidate"), best.path))
-        .headline(format!("`{shown}` names {}{cut}.", count(found.len(), "file")))
+    let total = if is_glob { listing.total } else { found.len() as u64 };
+    let mut report = Report::new(format!("{} ({})", count(total, "candidate"), best.path))
+        .headline(format!("`{shown}` names {}{cut}.", count(total, "file")))
         .confidence(if is_glob || best.is_exact { 0.95 } else { 0.6 })
         .results(
             found

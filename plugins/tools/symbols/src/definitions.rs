@@ -1,10 +1,9 @@
 //! Finds a name's definitions: one scan for the word, then a parse of the likeliest files.
 
 use sleuth_heuristics::built::Sources;
-use sleuth_heuristics::definitions::{self, Dialect, KEYWORDS};
+use sleuth_heuristics::definitions;
 use sleuth_heuristics::paths::{self, Role};
 use sleuth_heuristics::prose::count;
-use sleuth_heuristics::text::escaped;
 use sleuth_heuristics::{question, words};
 use sleuth_sdk::search::{self, Hit, Pattern};
 use sleuth_sdk::syntax::{self, Definition, Imported, Outline, Request};
@@ -71,7 +70,8 @@ pub fn look_up(name: &Name<'_>, within: Option<&str>) -> Result<Lookup> {
         MOST_HITS,
     )?;
     let hits = if found.truncated {
-        search::grep(&defining_pattern(name.last), &scope, 20, 5 * MOST_HITS)?.hits
+        search::grep(&Pattern::regex(definitions::pattern(name.last)), &scope, 20, 5 * MOST_HITS)?
+            .hits
     } else {
         found.hits
     };
@@ -160,23 +160,9 @@ fn re_exports(name: &Name<'_>, files: &[Mentions<'_>]) -> Result<Vec<Found>> {
         .collect())
 }
 
-/// For a name too common to fetch every line of: a keyword or a type before it, or a margin.
-fn defining_pattern(name: &str) -> Pattern {
-    let name = escaped(name);
-    let keywords = KEYWORDS.replace(' ', "|");
-    Pattern::regex(format!(
-        r"\b(?:{keywords}) {name}\b(?: *[^\w*& ]| *$| (?:extends|implements|struct|interface|do)\b)|^(?:[^\s(=][^(=]*[ *:.])?{name} *[(=]|^func \(.*\) {name}\b|^\s*(?:public|private|protected|static|async)\b[^(=]* {name}\b"
-    ))
-}
-
 fn mentions<'a>(name: &Name<'_>, hits: &'a [Hit]) -> Mentions<'a> {
     let path = &hits[0].path;
-    let defines = |hit: &&Hit| {
-        let defined = paths::language(path)
-            .and_then(|language| definitions::in_line(&hit.text, Dialect::of(language)));
-        defined.is_some_and(|defined| question::without_mark(&hit.text[defined.name]) == name.last)
-    };
-    let defining = hits.iter().find(defines);
+    let defining = hits.iter().find(|hit| definitions::defines(path, &hit.text, name.last));
     let names_qualifier = name
         .qualifier
         .is_some_and(|qualifier| words::folded(path).contains(&words::folded(qualifier)));

@@ -25,10 +25,19 @@ pub fn to(name: &str) -> Result<Nearest> {
         6..=11 => 1,
         _ => 2,
     };
-    let found =
-        search::names_like(name, (length / 3).min(6), &Scope::all(), NAMES_OFFERED + 1)?.names;
-    let mut found: Vec<_> =
-        found.into_iter().filter(|near| near.name != name).take(NAMES_OFFERED as usize).collect();
+    let within = |distance: u32| -> Result<Vec<_>> {
+        let found = search::names_like(name, distance, &Scope::all(), NAMES_OFFERED + 1)?.names;
+        Ok(found
+            .into_iter()
+            .filter(|near| near.name != name)
+            .take(NAMES_OFFERED as usize)
+            .collect())
+    };
+    // A narrow search is many times quicker, and where it finds a slip no more is wanted.
+    let (mut found, widest) = (within(slip)?, (length / 3).min(6));
+    if found.is_empty() && widest > slip {
+        found = within(widest)?;
+    }
     // Between `Config` and `config`, the capital that was typed decides.
     found.sort_by_key(|near| {
         (
