@@ -16,7 +16,8 @@ use crate::{Cancel, Error, InvestigationSession, Model, Observer};
 pub(crate) const DEFAULT_PLANNER: &str = "adaptive";
 pub(crate) const LONGEST_QUESTION: usize = 1 << 20;
 /// More threads than this only contend for the file system.
-const MOST_THREADS: usize = 12;
+const DEFAULT_THREADS: usize = 12;
+const MOST_THREADS: usize = 64;
 /// Follow-ups look no further back than this.
 pub(crate) const EARLIER_QUESTIONS_KEPT: usize = 5;
 
@@ -61,7 +62,7 @@ impl Options {
         Self { model: Some(model), ..self }
     }
 
-    /// How many threads scan files. The default is one for each processor, up to twelve.
+    /// How many threads scan files, 64 at most. The default is one for each processor, up to twelve.
     pub fn threads(self, threads: NonZero<usize>) -> Self {
         Self { threads: Some(threads), ..self }
     }
@@ -153,7 +154,13 @@ impl Host {
     /// Opens a host with the built-in plugins. Nothing is scanned or compiled yet.
     pub fn open(options: Options) -> Result<Self, Error> {
         let processors =
-            || std::thread::available_parallelism().map_or(1, NonZero::get).min(MOST_THREADS);
+            || std::thread::available_parallelism().map_or(1, NonZero::get).min(DEFAULT_THREADS);
+        if let Some(threads) = options.threads.filter(|threads| threads.get() > MOST_THREADS) {
+            return Err(Error::new(format!(
+                "{threads} threads are over the limit of {MOST_THREADS}"
+            ))
+            .with_hint("more threads than processors do not scan faster"));
+        }
         let root = canonical_folder(&options.root)?;
         let here = options
             .current_folder

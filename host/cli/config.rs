@@ -82,6 +82,11 @@ impl Config {
         self.limits.over(Limits::default())
     }
 
+    /// The names of the plugins that have limits of their own.
+    pub(super) fn limited_plugins(&self) -> impl Iterator<Item = &str> {
+        self.plugins.keys().map(String::as_str)
+    }
+
     pub(super) fn limits_for(&self, plugin: &str) -> Limits {
         let general = self.general_limits();
         self.plugins.get(plugin).map_or(general, |settings| settings.over(general))

@@ -48,7 +48,7 @@ pub(super) struct GlobalOptions {
     /// Let plugins read .env files, private keys and the like
     #[arg(long, global = true)]
     pub(super) secrets: bool,
-    /// How many threads scan files [default: one a processor, up to 12]
+    /// How many threads scan files, 64 at most [default: one a processor, up to 12]
     #[arg(long, value_name = "N", global = true)]
     pub(super) threads: Option<NonZero<usize>>,
 }

@@ -61,6 +61,15 @@ impl Scenario {
         corpora.join(&self.corpus).join(&self.root)
     }
 
+    /// The relevant files that do not exist, and so could only count as misses.
+    pub(crate) fn absent_files(&self, corpora: &Path) -> impl Iterator<Item = &String> {
+        let folder = self.folder(corpora);
+        self.relevant
+            .iter()
+            .flatten()
+            .filter(move |path| folder.is_dir() && !folder.join(path).exists())
+    }
+
     /// Makes it a question about the whole corpus. Relevant files that were named from its root
     /// are named from the corpus instead.
     pub(crate) fn widen(&mut self, corpora: &Path) {
@@ -93,6 +102,15 @@ pub(crate) fn read_scenarios(file: &Path) -> Result<Vec<Scenario>, Error> {
                 "{file}, line {number}: `{written}` would check nothing"
             ))
             .with_hint(format!("the key is `{meant}`")));
+        }
+        if scenario.question.trim().is_empty() {
+            return Err(Error::new(format!(
+                "{}, line {number}: the question is empty",
+                file.display()
+            )));
+        }
+        for path in scenario.relevant.iter_mut().flatten().chain(&mut scenario.expect.path) {
+            *path = path.replace('\\', "/").trim_start_matches("./").to_owned();
         }
         if scenario.id.is_empty() {
             scenario.id = format!("line {number}");

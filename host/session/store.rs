@@ -84,11 +84,14 @@ pub(crate) fn read_session(file: &Path) -> Result<InvestigationSession, Error> {
         version: u32,
     }
     let name = file.display();
-    if file
-        .metadata()
-        .is_ok_and(|metadata| !metadata.is_file() || metadata.len() > LARGEST_FILE_MIB << 20)
-    {
-        return Err(Error::new(format!("{name} is not a file of at most {LARGEST_FILE_MIB} MiB")));
+    match file.metadata() {
+        Ok(found) if !found.is_file() => return Err(Error::new(format!("{name} is not a file"))),
+        Ok(found) if found.len() > LARGEST_FILE_MIB << 20 => {
+            return Err(Error::new(format!(
+                "{name} is over a session's limit of {LARGEST_FILE_MIB} MiB"
+            )));
+        }
+        _ => {}
     }
     let text = disk::read_text(file)
         .map_err(|error| Error::new(format!("cannot read {name}: {error}")))?;

@@ -58,7 +58,7 @@ fn no_evidence_is_status_1_with_no_answer_prepared() {
 #[test]
 fn each_mistake_gets_one_error_and_a_hint() {
     let shop = Environment::fixture("shop");
-    let mistakes: [(&[&str], &str); 16] = [
+    let mistakes: [(&[&str], &str); 18] = [
         (&["ask", " "], "the question is empty"),
         (&["replai"], "`replai` is not a command"),
         (&["plugins", "list"], "`plugins` is not a command"),
@@ -67,6 +67,8 @@ fn each_mistake_gets_one_error_and_a_hint() {
         (&["tool", "search", r#"{"query": "replay", "limit": 0}"#], "`limit` must be at least 1"),
         (&["tool", "git", r#"{"operation": "status", "author": "Ada"}"#], "does not take `author`"),
         (&["tool", "read", r#"{"path": "."}"#], "is a folder, not a file"),
+        (&["tool", "uses", r#"{"name": "total", "defined_in": "nope"}"#], "nope does not exist"),
+        (&["--threads", "1000", "where is it"], "over the limit of 64"),
         (&["review", "nope"], "nope does not exist"),
         (&["inspect", "nope"], "there is no session `nope`"),
         (&["-C", "missing", "where is it"], "cannot open the folder missing"),

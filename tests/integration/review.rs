@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::environment::Environment;
+use crate::environment::{Environment, Run};
 
 fn findings<'a>(session: &'a Value, rule: &str) -> Vec<&'a Value> {
     let is_wanted = |result: &&Value| {
@@ -109,4 +109,16 @@ fn what_cannot_be_parsed_does_not_pass_as_clean() {
     let printed = environment.run(&["review"]).stdout;
     assert!(printed.contains("Oversized function `Cart.total`"), "{printed}");
     assert!(printed.contains("checked only for size and hotspots: 1 Elixir file"), "{printed}");
+}
+
+#[test]
+fn a_file_too_long_to_parse_is_still_reported_from_a_sub_folder() {
+    let functions: String =
+        (0..90_000).map(|n| format!("def step_{n}():\n    return {n}\n")).collect();
+    let environment =
+        Environment::with(&[("app/net/steps.py", &functions), ("app/net/a.py", "x = 1\n")]);
+    let mut command = environment.sleuth(&["-C", "..", "review", "./net"]);
+    let run = Run::of(command.current_dir(environment.root.join("app")), b"");
+    assert!(run.stdout.contains("Oversized file ./net/steps.py"), "{run:?}");
+    assert!(run.stdout.contains("size and hotspots: 1 Python file"), "{run:?}");
 }

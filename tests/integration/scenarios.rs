@@ -22,7 +22,7 @@ fn eval_scores_ranks_and_abstentions() {
     let environment = Environment::with(&[("alpha.py", "x = 1\n"), ("alpha_beta.py", "x = 2\n")]);
     let file = environment.home().join("set.jsonl");
     let lines = [
-        r#"{"question": "alpha", "relevant": ["alpha.py"]}"#,
+        r#"{"question": "alpha", "relevant": ["./alpha.py"]}"#,
         "",
         r#"{"question": "alpha", "relevant": ["alpha_beta.py"], "expect": {"path": "alpha_beta.py"}}"#,
         r#"{"question": "gamma", "relevant": []}"#,
@@ -49,6 +49,12 @@ fn eval_scores_ranks_and_abstentions() {
     fs::write(&file, r#"{"question": "a", "category": "own", "expects": {}}"#).unwrap();
     let refused = environment.run(&["eval", file.to_str().unwrap()]).stderr;
     assert!(refused.contains("line 1: `expects` would check nothing"), "{refused}");
+    fs::write(&file, r#"{"question": " "}"#).unwrap();
+    let refused = environment.run(&["eval", file.to_str().unwrap()]).stderr;
+    assert!(refused.contains("line 1: the question is empty"), "{refused}");
+    fs::write(&file, r#"{"question": "alpha", "relevant": ["alfa.py"]}"#).unwrap();
+    let warned = environment.run(&["eval", file.to_str().unwrap()]).stderr;
+    assert!(warned.contains("line 1: the relevant file alfa.py does not exist"), "{warned}");
 }
 
 #[test]

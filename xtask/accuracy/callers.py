@@ -87,7 +87,7 @@ def jedi_callers(package: Path, sources: str, function: Function) -> tuple[list[
 
 def sleuth_callers(sleuth: str, package: Path, function: Function) -> dict[Place, bool]:
     """Each calling line, and whether it is marked as resolved."""
-    arguments = json.dumps({"name": function.name, "path": function.path, "calls": True})
+    arguments = json.dumps({"name": function.name, "defined_in": function.path, "calls": True})
     command = [sleuth, "-C", str(package), "--json", "tool", "uses", arguments]
     results = json.loads(subprocess.run(command, capture_output=True, check=False).stdout)["results"]
     calls = (result for result in results if result["data"].get("use") == "call")

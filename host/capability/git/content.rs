@@ -11,7 +11,8 @@ use super::failed;
 use super::reader::Reader;
 use crate::capability::{Result, text};
 
-const LARGEST_FILE: u64 = 16 * 1024 * 1024;
+pub(super) const LARGEST_FILE_MIB: u64 = 16;
+const LARGEST_FILE: u64 = LARGEST_FILE_MIB << 20;
 
 /// Why a version's text is not to be had.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

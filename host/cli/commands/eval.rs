@@ -44,6 +44,14 @@ pub(super) fn evaluate(
     if whole {
         scenarios.iter_mut().for_each(|scenario| scenario.widen(&corpora));
     }
+    for scenario in &scenarios {
+        for path in scenario.absent_files(&corpora) {
+            terminal::print_warning(&format!(
+                "{}: the relevant file {path} does not exist",
+                scenario.id
+            ));
+        }
+    }
     let mut planners: Vec<_> =
         context.options.planner.iter().map(|name| Some(name.as_str())).collect();
     if planners.is_empty() {

@@ -108,6 +108,16 @@ pub fn in_line(line: &str, dialect: Dialect) -> Option<Defined> {
             {
                 return Some(Defined::new(word, Kind::Function));
             }
+            // C hides attributes in macros, as in `static __alloc_size(1) void *allocate(`.
+            attribute
+                if dialect == Dialect::TypeFirst
+                    && attribute.starts_with("__")
+                    && byte(line, word.end) == b'('
+                    && !word_at(line, skip_group(line, word.end, '(')).is_empty() =>
+            {
+                None
+            }
+            "__always_inline" if next > word.end => None,
             "using" if line.contains(" = ") && following() != "var" => Some(Kind::Type),
             "fn" | "def" | "defp" | "defmacro" | "defmacrop" | "defguard" | "defguardp"
             | "defdelegate" | "func" | "fun" | "function" | "sub" | "proc" | "macro_rules" => {
@@ -358,6 +368,7 @@ mod tests {
             ("C#", "    public sealed partial class Mapper : IMapper", "Mapper"),
             ("C#", "    public int Count => items.Count;", "Count"),
             ("C", "static struct sock *tcp_open(struct net *net,", "tcp_open"),
+            ("C", "static __always_inline __alloc_size(1) void *grab(size_t size)", "grab"),
             ("C", "struct sock {", "sock"),
             ("C", "int tcp_open(void);", ""),
             ("C", "\tstruct sock *sk = open();", ""),

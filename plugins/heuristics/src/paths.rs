@@ -125,6 +125,11 @@ pub fn is_within(path: &str, outer: &str) -> bool {
         || path.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
+/// Whether a file serves those who work on the project, and is no part of what it ships.
+pub fn is_chore(path: &str) -> bool {
+    matches!(path.split_once('/'), Some(("scripts" | "tools" | "xtask", _)))
+}
+
 /// The extensions of all the programming languages.
 pub fn source_extensions() -> impl Iterator<Item = &'static str> {
     LANGUAGES.iter().flat_map(|&(_, extensions)| extensions).copied()
@@ -241,7 +246,9 @@ fn is_derived_name(name: &str) -> bool {
     ];
     name == "PKG-INFO"
         || endings.iter().any(|ending| name.ends_with(ending))
-        || [".min.", ".bundle.", ".generated."].iter().any(|part| name.contains(part))
+        || [".min.", ".bundle.", ".generated.", ".Generated."]
+            .iter()
+            .any(|part| name.contains(part))
 }
 
 fn is_test_name(stem: &str) -> bool {

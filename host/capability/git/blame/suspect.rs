@@ -6,7 +6,7 @@ use gix::ObjectId;
 use gix::bstr::BString;
 use gix::objs::tree::EntryKind;
 
-use crate::capability::git::content::Withheld;
+use crate::capability::git::content::{LARGEST_FILE_MIB, Withheld};
 use crate::capability::git::delta::Version;
 use crate::capability::git::reader::{Node, Reader, missing};
 use crate::capability::git::trail::Trail;
@@ -60,7 +60,9 @@ impl Reader<'_> {
             Withheld::Secret => {
                 Error::denied(format!("{path} holds secrets; --secrets lifts the filter"))
             }
-            Withheld::TooLarge => Error::too_large(format!("{path} is too large to blame")),
+            Withheld::TooLarge => Error::too_large(format!(
+                "{path} is over {LARGEST_FILE_MIB} MiB, the limit for blame"
+            )),
             Withheld::Missing => missing(gix::objs::Kind::Blob),
             Withheld::Binary | Withheld::Submodule => {
                 Error::invalid(format!("{path} is not a text file"))

@@ -22,7 +22,7 @@ pub(in crate::cli) struct Args {
 
 pub(super) fn run(context: &Context, args: Args) -> anyhow::Result<Exit> {
     let catalog = context.host()?.catalog;
-    super::list::print_warnings(&catalog);
+    super::list::print_warnings(context, &catalog);
     let plugin = match args.kind {
         Some(kind) => catalog.get(kind.into(), &args.name)?,
         None => catalog.all().find(|plugin| plugin.name() == args.name).ok_or_else(|| {
@@ -90,6 +90,10 @@ pub(super) fn add_usage(text: &mut Text, manifest: &Manifest) {
     for (name, schema) in descriptor.arguments() {
         if let Some(description) = schema["description"].as_str() {
             text.plain(format!("  {name}: {}", description.replace('\n', " "))).end_line();
+        }
+        if let Some(values) = schema["enum"].as_array() {
+            let values: Vec<_> = values.iter().filter_map(Value::as_str).collect();
+            text.plain(format!("    one of: {}", values.join(", "))).end_line();
         }
     }
     let roles = descriptor.roles();

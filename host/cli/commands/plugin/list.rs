@@ -12,10 +12,12 @@ pub(super) fn run(context: &Context) -> anyhow::Result<Exit> {
     let catalog = context.host()?.catalog;
     if context.options.json {
         let plugins: Vec<_> = catalog.all().map(info::loaded_as_json).collect();
-        terminal::print_json(&json!({ "plugins": plugins, "warnings": warnings(&catalog) }));
+        terminal::print_json(
+            &json!({ "plugins": plugins, "warnings": warnings(context, &catalog) }),
+        );
         return Ok(Exit::Success);
     }
-    print_warnings(&catalog);
+    print_warnings(context, &catalog);
     let mut text = Text::default();
     for (kind, heading) in [(PluginKind::Tool, "Tools"), (PluginKind::Planner, "Planners")] {
         text.styled(BOLD, heading).end_line();
@@ -44,15 +46,20 @@ pub(in crate::cli) fn add_plugins(text: &mut Text, catalog: &Catalog, kind: Plug
     }
 }
 
-pub(super) fn print_warnings(catalog: &Catalog) {
-    warnings(catalog).iter().for_each(|warning| terminal::print_warning(warning));
+pub(super) fn print_warnings(context: &Context, catalog: &Catalog) {
+    warnings(context, catalog).iter().for_each(|warning| terminal::print_warning(warning));
 }
 
 /// This also checks each installed component against its digest, which a question has no time for.
-fn warnings(catalog: &Catalog) -> Vec<String> {
+fn warnings(context: &Context, catalog: &Catalog) -> Vec<String> {
     let changed = catalog.all().filter_map(|plugin| {
         let error = plugin.component_bytes().err()?;
         Some(format!("{}: {error}; install it again", plugin.manifest.label()))
     });
-    catalog.warnings.iter().cloned().chain(changed).collect()
+    let unknown = context
+        .config
+        .limited_plugins()
+        .filter(|&name| catalog.all().all(|plugin| plugin.name() != name))
+        .map(|name| format!("config.toml sets limits for `{name}`, and no plugin has that name"));
+    catalog.warnings.iter().cloned().chain(changed).chain(unknown).collect()
 }

@@ -15,7 +15,7 @@ const PLANNER: &str = "review";
 /// Report unused code, untested source, import cycles, hotspots and oversized code
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
-    /// Report only on this folder, given from the root
+    /// Report only on this folder, given from the root or, with ./ or ../, from here
     folder: Option<String>,
     /// How to print the report
     #[arg(long, value_enum, default_value_t = Format::Text)]
@@ -38,13 +38,12 @@ enum Format {
 pub(super) fn run(context: &Context, args: Args) -> anyhow::Result<Exit> {
     context.check_format(args.format == Format::Text)?;
     let host = context.host()?;
-    if let Some(folder) = &args.folder {
-        // A mistake in a CI job's settings must not pass for a finding, or for none.
-        Tree::new(host.location.clone()).locate(folder).map_err(|error| {
-            Error::new(error.message).with_hint("name a folder of the repository, from its root")
-        })?;
-    }
-    let question = args.folder.map_or_else(
+    // A mistake in a CI job's settings must not pass for a finding, or for none.
+    let folder = args.folder.map(|folder| Tree::new(host.location.clone()).locate(&folder));
+    let folder = folder.transpose().map_err(|error| {
+        Error::new(error.message).with_hint("name a folder of the repository, from its root")
+    })?;
+    let question = folder.filter(|folder| !folder.is_empty()).map_or_else(
         || "review the architecture".to_owned(),
         |folder| format!("review the folder {folder}/"),
     );

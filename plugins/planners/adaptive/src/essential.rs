@@ -16,7 +16,9 @@ pub fn words(question: &str) -> Vec<String> {
         has_inner_capital || (at > 0 && !is_heading && all[at].starts_with(char::is_uppercase))
     };
     let names = (0..all.len()).filter(|&at| is_proper_name(at)).map(|at| all[at]);
-    names.chain(last_object(&all)).map(str::to_lowercase).collect()
+    // In "yaml parser", any other parser is no answer.
+    let modifier = all.first().copied().filter(|_| all.len() == 2);
+    names.chain(modifier).chain(last_object(&all)).map(str::to_lowercase).collect()
 }
 
 /// The `yaml` of "how does it parse yaml", and the `cloud` of "syncing to the cloud".

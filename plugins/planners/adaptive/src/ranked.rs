@@ -31,14 +31,12 @@ pub async fn search(
     let is_essential = |word: &&String| sought.essentials.contains(&word.to_lowercase());
     let lacking: Vec<_> = unmatched.iter().filter(is_essential).collect();
     let report = if lacking.is_empty() { report } else { refused(report, &lacking) };
-    let is_thin =
-        !report.is_answered() || report.confidence.is_some_and(|confidence| confidence < A_GUESS);
-    if !is_thin || unmatched.is_empty() || unmatched.len() > MOST_WORDS_MENDED {
+    if !is_thin(&report) || unmatched.is_empty() || unmatched.len() > MOST_WORDS_MENDED {
         return conclude(report);
     }
 
     let (mut query, mut meant, mut nearest) = (sought.subject.clone(), Vec::new(), Vec::new());
-    for word in &unmatched {
+    for word in unmatched.iter().filter(|word| !word.starts_with(char::is_numeric)) {
         let reason = format!("No file has `{word}`, so it may be spelt another way here.");
         let similar = investigation
             .call_role(&reason, "find-definitions", json!({ "name": word, "similar": true }))
@@ -56,7 +54,9 @@ pub async fn search(
     if !meant.is_empty() {
         let mended =
             rank("With the spelling mended, the search is worth another try.", &query).await;
-        if mended.is_answered() {
+        // A word that merely looks like another is too little to overturn a refusal with a guess.
+        let is_convincing = meant.len() == unmatched.len() && !is_thin(&mended);
+        if mended.is_answered() && (report.is_answered() || is_convincing) {
             let mut conclusion = conclude(mended);
             conclusion
                 .conclusion
@@ -71,6 +71,10 @@ pub async fn search(
         }
         conclusion => conclusion,
     }
+}
+
+fn is_thin(report: &Report) -> bool {
+    !report.is_answered() || report.confidence.is_some_and(|confidence| confidence < A_GUESS)
 }
 
 /// The best match for the other words is still worth a mention, but it is no answer.

@@ -28,6 +28,9 @@ struct Arguments {
     /// Parse every file that holds its name, however many there are.
     #[serde(default)]
     exhaustive: bool,
+    /// The words may be prose, so a name that is no module is declined rather than reported missing.
+    #[serde(default)]
+    unstable_maybe_prose: bool,
 }
 
 /// What a question is about.
@@ -46,12 +49,19 @@ impl Tool for Dependents {
     type Arguments = Arguments;
 
     fn descriptor() -> Descriptor {
-        let dependents = [
-            "(what|who) (depends on|imports|includes|requires|relies on) {module}",
-            "(which|what) (files|modules|packages|crates|projects|code) (depend on|depends on|import|imports|include|require|use|uses) {module}",
+        const REASON: &str = "The question asks what depends on a module.";
+        let of_a_module = [
+            "(what|who) imports {module}",
+            "(which|what) (files|modules|packages|crates|projects|code) (import|imports) {module}",
+            "(which|what) (packages|crates|projects) (depend on|depends on|use|uses) {module}",
             "(what|who) uses {module} (module|package|crate|library|file|folder)",
             "where is {module} (module|package|crate|library|file|folder) used",
-            "where is {module} (imported|included|required)",
+            "where is {module} imported",
+        ];
+        let of_anything = [
+            "(what|who) (depends on|includes|requires|relies on) {module}",
+            "(which|what) (files|modules|packages|crates|projects|code) (depend on|depends on|include|require|use|uses) {module}",
+            "where is {module} (included|required)",
             "[find|show|list|what are] [all] [the] (dependents|importers|reverse dependencies) of {module}",
         ];
         let dependencies = [
@@ -64,7 +74,8 @@ impl Tool for Dependents {
         )
         .title("Following imports")
         .role("find-dependents")
-        .phrase(Phrase::new(&dependents).reason("The question asks what depends on a module."))
+        .phrase(Phrase::new(&of_a_module).reason(REASON))
+        .phrase(Phrase::new(&of_anything).argument("unstable_maybe_prose", true).reason(REASON))
         .phrase(
             Phrase::new(&dependencies)
                 .argument("imports", true)
@@ -98,9 +109,21 @@ impl Tool for Dependents {
                 namesakes: subject.files.into_iter().take(1).collect(),
             };
         }
+        let is_unknown = subject.files.is_empty() && declarations.is_empty();
+        let is_defined = || graph.definitions(word).map(|found| !found.is_empty());
+        // A function may share a package's name, as `json` does. A type does not.
+        if is_unknown && word.starts_with(char::is_uppercase) && is_defined()? {
+            return Ok(not_applicable(format!("`{word}` is a definition, not a module")));
+        }
         let (importers, unparsed) = importers::find(&graph, &subject)?;
-        if subject.files.is_empty() && importers.is_empty() && declarations.is_empty() {
-            return Ok(not_applicable(format!("no module, import or manifest has `{word}`")));
+        if is_unknown && importers.is_empty() {
+            let report = not_applicable(format!("no module, import or manifest has `{word}`"));
+            if arguments.unstable_maybe_prose || is_defined()? {
+                return Ok(report);
+            }
+            return Ok(report.status(Status::NotFound).headline(format!(
+                "No module here is named `{word}`, and no import or manifest names it."
+            )));
         }
         Ok(report(&subject, &importers, &declarations, unparsed))
     }

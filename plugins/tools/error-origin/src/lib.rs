@@ -4,6 +4,7 @@ mod literals;
 mod message;
 mod raising;
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use sleuth_code_graph::layout::{self, not_applicable};
@@ -154,7 +155,7 @@ fn sources(message: &Message) -> Result<Vec<Source>> {
             && paths::language(&hit.path).is_some()
             && matches!(paths::role(&hit.path), Role::Source | Role::Configuration)
     });
-    hits.sort_by_cached_key(|hit| std::cmp::Reverse(message.overlap(&hit.text)));
+    hits.sort_by_cached_key(|hit| Reverse(message.overlap(&hit.text)));
     let mut found = BTreeMap::new();
     for source in hits.iter().take(LINES_EXAMINED).filter_map(|hit| source_at(hit, message)) {
         found.insert((source.path.clone(), source.template.span.start_line), source);
@@ -163,7 +164,7 @@ fn sources(message: &Message) -> Result<Vec<Source>> {
     let most = sources.iter().map(|source| source.letters).max().unwrap_or(0);
     sources.retain(|source| source.letters * 10 >= most * 9);
     sources.sort_by_key(|source| {
-        (std::cmp::Reverse(source.letters), !message.names_class_in(&source.context.1))
+        (Reverse(source.letters), !message.names_class_in(&source.context.1))
     });
     Ok(sources)
 }
@@ -178,7 +179,9 @@ fn source_at(hit: &Hit, message: &Message) -> Option<Source> {
     let fitting = templates.into_iter().filter_map(|template| {
         Some((message.explained_by(&template.pieces, template.ends_in_a_value)?, template))
     });
-    let (letters, template) = fitting.max_by_key(|&(letters, _)| letters)?;
+    // Quotes that close a string above can seem to open one around the true literal.
+    let (letters, template) =
+        fitting.max_by_key(|(letters, template)| (*letters, Reverse(template.span.lines())))?;
     Some(Source { path: hit.path.clone(), template, letters, context: (start_line, text) })
 }
 

@@ -30,7 +30,9 @@ impl Failure {
 impl From<types::Error> for Failure {
     fn from(error: types::Error) -> Self {
         match error.code.as_str() {
-            "not-found" | "unavailable" | "denied" => Self::NotFound(sentence(&error.message)),
+            "not-found" | "unavailable" | "denied" | "too-large" => {
+                Self::NotFound(sentence(&error.message))
+            }
             _ => Self::Invalid(error.message),
         }
     }

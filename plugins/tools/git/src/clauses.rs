@@ -273,8 +273,9 @@ impl Parser<'_> {
             self.scope.add_path(path);
         } else if preposition == "from" && names::is_author(name) {
             self.scope.set_author(name)?;
-        } else if is_bound
-            && (!matches!(preposition, "between" | "from") || name.contains(char::is_numeric))
+        } else if is_meant_as_a_date(name)
+            || (is_bound
+                && (!matches!(preposition, "between" | "from") || name.contains(char::is_numeric)))
         {
             return Err(Failure::NotFound(format!(
                 "\"{name}\" is neither a date nor a branch, tag or commit of this repository."
@@ -304,4 +305,10 @@ impl Parser<'_> {
         }
         Ok(())
     }
+}
+
+/// Three numbers with dashes or slashes between them.
+fn is_meant_as_a_date(word: &str) -> bool {
+    let parts: Vec<_> = word.split(['-', '/']).collect();
+    parts.len() == 3 && parts.iter().all(|part| part.parse::<u16>().is_ok())
 }

@@ -170,7 +170,9 @@ impl Arguments {
             return origin::place_added(&self.place()?);
         }
         origin::text_added(subject)?.ok_or_else(|| match place::bare_words(subject)[..] {
-            [name] => Failure::NotFound(format!("No commit has ever held `{name}`.")),
+            [name] => Failure::NotFound(format!(
+                "No commit has held `{name}`, outside secret, binary and very large files."
+            )),
             _ => Failure::NotApplicable(format!("no commit holds the text \"{subject}\"")),
         })
     }

@@ -24,7 +24,7 @@ pub fn revision(revision: &str) -> Outcome<Answer> {
 /// An answer that opens with `opening`, and names the commit and the first release to hold it.
 pub fn released(opening: String, commit: &Commit, paths: &[&str]) -> Outcome<Answer> {
     let (clause, tag) = release(commit, paths)?;
-    let clause = clause.map_or(String::new(), |clause| format!(", and {clause}"));
+    let clause = clause.map_or(String::new(), |clause| format!(", which {clause}"));
     let mut answer = Answer::new(format!("{opening} {}{clause}.", mention(commit)));
     answer.cite_commit(commit);
     answer.paragraph(body(commit));

@@ -72,7 +72,10 @@ impl Tool for Grep {
         let found =
             search::grep(&pattern(&arguments), &scope, arguments.per_file.unwrap_or(limit), limit)
                 .map_err(|error| {
-                    if error.message.contains("regular expression") {
+                    if error.message.contains("size limit") {
+                        Error::from(error)
+                            .hint("use smaller counts in `{…}`, or fewer alternatives")
+                    } else if error.message.contains("regular expression") {
                         Error::from(error)
                             .hint(r#"escape special characters with `\`, or add "literal": true"#)
                     } else {

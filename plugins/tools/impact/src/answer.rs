@@ -34,6 +34,7 @@ pub fn report(
         unsure => format!(", and possibly {unsure} more"),
     };
     let within = format!("within {} of callers", count(reach.levels, "level"));
+    let at_least = if reach.unparsed_files > 0 { "at least " } else { "" };
     let headline = match (arguments.tests, tests, callers) {
         (true, 0, _) if reach.tests.is_empty() => {
             format!("No test was found to reach {subject} {within}.")
@@ -42,7 +43,7 @@ pub fn report(
             format!("No test surely reaches {subject} {within}, but {} may.", reach.tests.len())
         }
         (true, ..) => format!(
-            "{subject} is reached by {}, {} of them directly{}.",
+            "{subject} is reached by {at_least}{}, {} of them directly{}.",
             count(tests, "test"),
             direct(&reach.tests),
             maybe(&reach.tests)
@@ -61,7 +62,7 @@ pub fn report(
             count(reach.tests.len(), "test")
         ),
         (false, ..) => format!(
-            "A change to {subject} reaches {} in {} ({} directly){}, and {}{}.",
+            "A change to {subject} reaches {at_least}{} in {} ({} directly){}, and {}{}.",
             count(callers, "caller"),
             count(files.len(), "file"),
             direct(&reach.callers),

@@ -1,4 +1,4 @@
-//! Source files in languages that the host does not parse. Their text still shows their size.
+//! Source files that the host does not parse, for their language or length. Text shows their size.
 
 use std::collections::BTreeMap;
 
@@ -27,9 +27,11 @@ pub struct Function {
     pub lines_of_code: usize,
 }
 
-pub fn within(folder: &str) -> Result<Vec<Sketched>> {
+/// `refused` are those in a known language that the parser would not take.
+pub fn within(folder: &str, refused: Vec<String>) -> Result<Vec<Sketched>> {
     let globs = Language::unparsed_extensions().map(|extension| format!("*.{extension}"));
     let mut listed = files::paths(&Scope::globs(globs), &[], MOST_FILES)?.paths;
+    listed.extend(refused);
     listed.retain(|path| {
         paths::is_within(path, folder) && paths::role(path) == Role::Source && !is_generated(path)
     });

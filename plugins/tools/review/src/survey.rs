@@ -66,13 +66,14 @@ impl Survey {
 
         let request = Request::imports();
         let (mut files, mut others, mut lines, mut done) = (Vec::new(), Vec::new(), 0, 0);
+        let mut refused = Vec::new();
         for batch in wanted.chunks(FILES_A_CALL) {
             if lines > MOST_LINES {
                 break;
             }
             ui::progress("files parsed", done as u64, Some(wanted.len() as u64))?;
             let paths: Vec<_> = batch.iter().map(|(_, path)| path.clone()).collect();
-            for (mut outline, (standing, _)) in
+            for (mut outline, (standing, path)) in
                 syntax::outlines(&paths, &request, 30_000)?.into_iter().zip(batch)
             {
                 lines += outline.total_lines;
@@ -82,6 +83,8 @@ impl Survey {
                 if let Some(file) = File::new(outline) {
                     let is_subject = *standing == 0 && !is_generated(&file.path);
                     if is_subject { &mut files } else { &mut others }.push(Rc::new(file));
+                } else if *standing == 0 {
+                    refused.push(path.clone());
                 }
             }
             done += batch.len();
@@ -100,7 +103,7 @@ impl Survey {
             modules,
             files,
             imports: Vec::new(),
-            sketched: sketched::within(within)?,
+            sketched: sketched::within(within, refused)?,
             is_complete,
             warnings,
             positions,

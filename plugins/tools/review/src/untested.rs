@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use sleuth_code_graph::{File, Language};
 use sleuth_heuristics::paths::{self, Role};
 use sleuth_heuristics::prose::count;
-use sleuth_heuristics::text::is_among;
 use sleuth_sdk::Citation;
 
 use crate::finding::{Finding, Risk};
@@ -14,9 +13,6 @@ use crate::survey::Survey;
 
 /// A shorter file is not worth a finding.
 const FEWEST_LINES: u32 = 15;
-
-/// Where a project keeps programs for its maintainers, which are seldom tested.
-const CHORE_FOLDERS: &str = "scripts tools xtask";
 
 pub fn findings(survey: &Survey, mentions: &Mentions) -> Vec<Finding> {
     let has_tests = |file: &File| {
@@ -47,13 +43,11 @@ pub fn findings(survey: &Survey, mentions: &Mentions) -> Vec<Finding> {
     // Tests in one language say nothing of the files in another.
     let is_tested_language =
         |language: Language| tests.iter().any(|&test| survey.files[test].language == language);
-    let is_chore =
-        |file: &File| file.path.split('/').next().is_some_and(|top| is_among(top, CHORE_FOLDERS));
     let is_untested = |&(position, file): &(usize, &std::rc::Rc<File>)| {
         !is_reached[position]
             && has_code(file)
             && is_tested_language(file.language)
-            && !is_chore(file)
+            && !paths::is_chore(&file.path)
     };
     let mut files: Vec<_> = survey.subjects().filter(is_untested).collect();
     files.sort_by_key(|(_, file)| std::cmp::Reverse(file.total_lines));

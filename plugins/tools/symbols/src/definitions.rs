@@ -203,6 +203,7 @@ fn has_unknown_root(name: &Name<'_>, best: &Found) -> bool {
 /// What a file's path says for it.
 fn standing(name: &Name<'_>, path: &str) -> f32 {
     let by_role = match paths::role(path) {
+        Role::Source if paths::is_chore(path) => -1.5,
         Role::Source => 0.0,
         Role::Derived => -9.0,
         _ => -7.0,

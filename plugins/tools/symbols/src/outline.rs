@@ -97,6 +97,7 @@ pub fn of(written: &str) -> Result<Report> {
         },
     };
     let mut found = definitions(std::slice::from_ref(&path))?.concat();
+    let at_least = if found.len() >= MOST_DEFINITIONS as usize { "at least " } else { "" };
     found.retain(|definition| {
         !definition.is("local") && !matches!(definition.kind.as_str(), "field" | "variant")
     });
@@ -117,7 +118,7 @@ pub fn of(written: &str) -> Result<Report> {
         String::new()
     };
     let report = Report::new(count(found.len(), "definition"))
-        .headline(format!("{path} has {}{cut}.", count(found.len(), "definition")));
+        .headline(format!("{path} has {at_least}{}{cut}.", count(found.len(), "definition")));
     if found.is_empty() {
         return Ok(report);
     }

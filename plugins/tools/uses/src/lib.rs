@@ -11,7 +11,8 @@ use sleuth_heuristics::paths::{self, Role};
 use sleuth_heuristics::text::{first_word, is_among};
 use sleuth_heuristics::{question, words};
 use sleuth_sdk::search::Hit;
-use sleuth_sdk::{Descriptor, Phrase, Report, Result, Tool};
+use sleuth_sdk::types::Scope;
+use sleuth_sdk::{Descriptor, Phrase, Report, Result, Tool, files};
 
 struct UsesTool;
 
@@ -43,6 +44,8 @@ impl Tool for UsesTool {
         ];
         let uses = [
             "(who|what) (uses|references|reads) {name}",
+            "(who|what) (imports|depends on) {name}",
+            "(which|what) (files|modules) (import|imports) {name}",
             "where (is|are) {name} [being] (used|referenced)",
             "where do (we|i|you) (use|call) {name}",
             "[find|show|list|show me] [all] [the] (uses|usages|references) (of|to|for) {name}",
@@ -64,6 +67,8 @@ impl Tool for UsesTool {
         };
         let graph = Graph::open(arguments.exhaustive)?;
         if let Some(path) = &arguments.defined_in {
+            // Listing a place that does not exist is an error that names it.
+            files::paths(&Scope::paths(Some(path.as_str())), &[], 1)?;
             graph.load([path.as_str()]);
         }
         let mut targets = graph.definitions(&name)?;
