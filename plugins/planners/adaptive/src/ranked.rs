@@ -55,7 +55,7 @@ pub async fn search(
         let mended =
             rank("With the spelling mended, the search is worth another try.", &query).await;
         // A word that merely looks like another is too little to overturn a refusal with a guess.
-        let is_convincing = meant.len() == unmatched.len() && !is_thin(&mended);
+        let is_convincing = unmatched.len() <= meant.len() + 1 && !is_thin(&mended);
         if mended.is_answered() && (report.is_answered() || is_convincing) {
             let mut conclusion = conclude(mended);
             conclusion
