@@ -1,11 +1,12 @@
 import sys
 
 import pytest
+from shipping import postage
 
 
 @pytest.mark.skip(reason="flaky")
 def test_postage() -> None:
-    assert 2.0 + 500 / 500 == 3.0
+    assert postage(500) == 3.0
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a fork")
