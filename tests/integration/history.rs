@@ -164,6 +164,8 @@ fn what_changed_in_a_stretch_of_history() {
         &["what changed since 03/04/2020"],
         &["ambiguous: it is read as 2020-03-04, but could mean 2020-04-03"],
     );
+    let impossible = workspace.0.ask("commits on 2026-02-31");
+    assert!(impossible["answer"].as_str().unwrap().contains("neither a date"), "{impossible}");
     let unknown = workspace.0.ask("what changed since v9");
     assert_eq!(unknown["outcome"], "insufficient_evidence");
     assert!(

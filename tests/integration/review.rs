@@ -120,5 +120,6 @@ fn a_file_too_long_to_parse_is_still_reported_from_a_sub_folder() {
     let mut command = environment.sleuth(&["-C", "..", "review", "./net"]);
     let run = Run::of(command.current_dir(environment.root.join("app")), b"");
     assert!(run.stdout.contains("Oversized file ./net/steps.py"), "{run:?}");
+    assert!(run.stdout.contains("180000 lines and at least "), "{run:?}");
     assert!(run.stdout.contains("size and hotspots: 1 Python file"), "{run:?}");
 }

@@ -92,3 +92,13 @@ fn read_is_numbered_and_bounded() {
     let past_the_end = environment.tool("read", json!({ "path": "a.txt", "start_line": 301 }));
     assert_eq!(past_the_end["error"]["message"], "a.txt ends at line 300, before line 301");
 }
+
+#[test]
+fn a_message_that_many_places_print_is_pinned_on_none() {
+    let environment = Environment::new();
+    for number in 0..4 {
+        environment.write(format!("part{number}.py"), "print(\"the disk has no room left\")\n");
+    }
+    let session = environment.tool("error-origin", json!({ "text": "the disk has no room left" }));
+    assert!(session["conclusion"].as_str().unwrap().starts_with("4 places could"), "{session}");
+}

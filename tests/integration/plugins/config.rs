@@ -36,6 +36,15 @@ fn a_mistake_names_its_line() {
 }
 
 #[test]
+fn limits_for_a_misspelt_plugin_are_pointed_out() {
+    let repository = repository();
+    repository.configure("[plugins.gerp]\nseconds = 5\n");
+    let run = repository.run(&["plugin", "info", "review"]);
+    assert!(run.stderr.contains("sets limits for `gerp`"), "{run:?}");
+    assert!(run.stdout.contains("one of: unused, untested"), "{run:?}");
+}
+
+#[test]
 fn a_repository_cannot_configure_or_install() {
     let repository = repository();
     for folder in [".", ".sleuth", ".config/sleuth", "sleuth"] {

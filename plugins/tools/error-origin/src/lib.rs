@@ -127,14 +127,20 @@ impl Tool for Origin {
                 .skip(SHOWN)
                 .map(|source| Citation::line(&source.path, source.template.span.start_line)),
         );
-        let others = match sources.len() - 1 {
-            0 => String::new(),
-            others => format!(", or from {} with the same words", count(others, "other place")),
+        let headline = match sources.len() {
+            1 => format!("The message comes from {first_place}."),
+            places @ ..=SHOWN => format!(
+                "The message comes from {first_place}, or from {} with the same words.",
+                count(places - 1, "other place")
+            ),
+            places => format!(
+                "{places} places could print those words, such as {first_place}. More of the message may tell which did."
+            ),
         };
         let certainty = if best.letters >= 20 { 0.95 } else { 0.8 };
         Ok(Report::new(count(sources.len(), "format string"))
             .status(Status::Answered)
-            .headline(format!("The message comes from {first_place}{others}."))
+            .headline(headline)
             .text(rows.join("\n").trim_end())
             .confidence(certainty / (sources.len() as f64).sqrt())
             .results(results))

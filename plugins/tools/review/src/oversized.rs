@@ -21,7 +21,7 @@ pub fn findings(survey: &Survey) -> Vec<Finding> {
             .symbols()
             .filter(|symbol| symbol.is_function() && !symbol.is("test") && !symbol.is("local"))
             .collect();
-        found.extend(long_file(&file.path, lines as usize, functions.len()));
+        found.extend(long_file(&file.path, lines as usize, functions.len(), false));
         for function in functions.iter().filter(|it| it.span.lines() as usize >= FUNCTION_LINES[0])
         {
             // In C, a table with an attribute after its name can parse as a function.
@@ -32,7 +32,12 @@ pub fn findings(survey: &Survey) -> Vec<Finding> {
         }
     }
     for file in &survey.sketched {
-        found.extend(long_file(&file.path, file.total_lines as usize, file.functions.len()));
+        found.extend(long_file(
+            &file.path,
+            file.total_lines as usize,
+            file.functions.len(),
+            file.is_cut,
+        ));
         for function in &file.functions {
             let place =
                 Citation::lines(&file.path, function.span.start_line, function.span.end_line);
@@ -45,13 +50,14 @@ pub fn findings(survey: &Survey) -> Vec<Finding> {
 }
 
 /// A long table of data is not hard to follow, so the file must have several functions.
-fn long_file(path: &str, lines: usize, functions: usize) -> Option<(usize, Finding)> {
+fn long_file(path: &str, lines: usize, functions: usize, is_cut: bool) -> Option<(usize, Finding)> {
+    let at_least = if is_cut { "at least " } else { "" };
     let finding = || Finding {
         rule: "oversized-file",
         title: format!("Oversized file {path}"),
         risk: Risk::graded(lines, FILE_LINES[1], FILE_LINES[2]),
         place: Citation::file(path).data("lines", lines),
-        evidence: vec![format!("{path}  {lines} lines and {functions} functions")],
+        evidence: vec![format!("{path}  {lines} lines and {at_least}{functions} functions")],
         next_step: "split it by the jobs that it does".to_owned(),
     };
     (lines >= FILE_LINES[0] && functions > 1).then(|| (lines, finding()))

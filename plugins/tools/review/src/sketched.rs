@@ -19,6 +19,8 @@ pub struct Sketched {
     pub path: String,
     pub total_lines: u32,
     pub functions: Vec<Function>,
+    /// Only its start was read, so it may have more functions.
+    pub is_cut: bool,
 }
 
 pub struct Function {
@@ -49,7 +51,12 @@ fn sketch(path: String) -> Option<Sketched> {
             let lines_of_code = lines.iter().filter(|line| line.part == Part::Code).count();
             Function { name: sketch.qualified_name(index), span, lines_of_code }
         });
-    Some(Sketched { functions: functions.collect(), total_lines: file.total_lines, path })
+    Some(Sketched {
+        functions: functions.collect(),
+        total_lines: file.total_lines,
+        is_cut: file.truncated,
+        path,
+    })
 }
 
 /// "49 Swift files and 2 Shell files", if there are any.
