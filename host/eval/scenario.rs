@@ -90,24 +90,19 @@ pub(crate) fn read_scenarios(file: &Path) -> Result<Vec<Scenario>, Error> {
     let roots = read_roots(&file.with_file_name(CORPORA_FILE))?;
     let mut scenarios = Vec::new();
     for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()) {
+        let fault = |cause: &str| Error::new(format!("{}, line {number}: {cause}", file.display()));
         let mut scenario: Scenario = serde_json::from_str(line.trim()).map_err(|error| {
             let cause = error.to_string().replace(" at line 1 column ", " at column ");
-            Error::new(format!("{}, line {number}: {cause}", file.display())).with_hint(
+            fault(&cause).with_hint(
                 r#"each line is a JSON object such as {"question": "…", "relevant": ["src/a.rs"]}"#,
             )
         })?;
         if let Some((written, meant)) = scenario.misspelt_key() {
-            let file = file.display();
-            return Err(Error::new(format!(
-                "{file}, line {number}: `{written}` would check nothing"
-            ))
-            .with_hint(format!("the key is `{meant}`")));
+            return Err(fault(&format!("`{written}` would check nothing"))
+                .with_hint(format!("the key is `{meant}`")));
         }
         if scenario.question.trim().is_empty() {
-            return Err(Error::new(format!(
-                "{}, line {number}: the question is empty",
-                file.display()
-            )));
+            return Err(fault("the question is empty"));
         }
         for path in scenario.relevant.iter_mut().flatten().chain(&mut scenario.expect.path) {
             *path = path.replace('\\', "/").trim_start_matches("./").to_owned();

@@ -1,7 +1,7 @@
 //! Ranked search, tried again with mended spelling when its evidence is thin.
 
 use sleuth_heuristics::paths::{self, Role};
-use sleuth_heuristics::{prose, words};
+use sleuth_heuristics::{prose, question, words};
 use sleuth_sdk::{Citation, Conclusion, Investigation, Report, Status, Value, json};
 
 use crate::sought::Sought;
@@ -36,7 +36,7 @@ pub async fn search(
     }
 
     let (mut query, mut meant, mut nearest) = (sought.subject.clone(), Vec::new(), Vec::new());
-    for word in unmatched.iter().filter(|word| !word.starts_with(char::is_numeric)) {
+    for word in unmatched.iter().filter(|word| question::is_name(word)) {
         let reason = format!("No file has `{word}`, so it may be spelt another way here.");
         let similar = investigation
             .call_role(&reason, "find-definitions", json!({ "name": word, "similar": true }))

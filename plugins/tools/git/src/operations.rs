@@ -163,11 +163,10 @@ impl Arguments {
 
     fn added(&self) -> Outcome<Answer> {
         let subject = self.subject()?;
-        if let Some(place) = Place::spelt_out(subject)?.filter(|place| place.lines.is_none()) {
-            return origin::path_added(&place.path);
-        }
-        if self.path.is_some() || Place::spelt_out(subject)?.is_some() {
-            return origin::place_added(&self.place()?);
+        match Place::spelt_out(subject)? {
+            Some(place) if place.lines.is_none() => return origin::path_added(&place.path),
+            None if self.path.is_none() => {}
+            _ => return origin::place_added(&self.place()?),
         }
         origin::text_added(subject)?.ok_or_else(|| match place::bare_words(subject)[..] {
             [name] => Failure::NotFound(format!(

@@ -78,16 +78,16 @@ impl Tool for Review {
             "Reviewed {}.",
             count(survey.subjects().count(), "parsed source file")
         ));
+        let tally = sketched::tally(&survey.sketched);
         let has_sizes = wants(Category::Oversized) || wants(Category::Hotspots);
         if survey.subjects().next().is_none() && (survey.sketched.is_empty() || !has_sizes) {
             // No findings would pass for a clean bill of health.
-            let unparsed = sketched::tally(&survey.sketched).map(|tally| format!(", only {tally}"));
-            let unparsed = unparsed.unwrap_or_default();
+            let unparsed = tally.map(|tally| format!(", only {tally}")).unwrap_or_default();
             return Err(Error::new(format!(
                 "there is no source file that can be parsed{unparsed}"
             )));
         }
-        if let Some(tally) = sketched::tally(&survey.sketched) {
+        if let Some(tally) = tally {
             report = report
                 .evidence(format!("Not parsed, so checked only for size and hotspots: {tally}."));
         }
