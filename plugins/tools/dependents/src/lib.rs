@@ -1,5 +1,6 @@
 //! `dependents`: what imports a module or a package, and what a module imports.
 
+mod descriptor;
 mod importers;
 mod manifests;
 mod requirements;
@@ -8,7 +9,7 @@ use sleuth_code_graph::layout::{self, not_applicable};
 use sleuth_code_graph::{Graph, Modules};
 use sleuth_heuristics::paths::{self, Role};
 use sleuth_heuristics::prose::{self, count, shortened};
-use sleuth_sdk::{Citation, Descriptor, Phrase, Report, Result, Status, Tool};
+use sleuth_sdk::{Citation, Descriptor, Report, Result, Status, Tool};
 
 use crate::importers::Importer;
 use crate::manifests::Declaration;
@@ -49,38 +50,7 @@ impl Tool for Dependents {
     type Arguments = Arguments;
 
     fn descriptor() -> Descriptor {
-        const REASON: &str = "The question asks what depends on a module.";
-        let of_a_module = [
-            "(what|who) imports {module}",
-            "(which|what) (files|modules|packages|crates|projects|code) (import|imports) {module}",
-            "(which|what) (packages|crates|projects) (depend on|depends on|use|uses) {module}",
-            "(what|who) uses {module} (module|package|crate|library|file|folder)",
-            "where is {module} (module|package|crate|library|file|folder) used",
-            "where is {module} imported",
-        ];
-        let of_anything = [
-            "(what|who) (depends on|includes|requires|relies on) {module}",
-            "(which|what) (files|modules|packages|crates|projects|code) (depend on|depends on|include|require|use|uses) {module}",
-            "where is {module} (included|required)",
-            "[find|show|list|what are] [all] [the] (dependents|importers|reverse dependencies) of {module}",
-        ];
-        let dependencies = [
-            "what does {module} (depend on|import)",
-            "[show|list|what are] [the] (dependencies|imports) of {module}",
-        ];
-        Descriptor::new(
-            "dependents",
-            "Lists the files and packages that depend on a module, from imports and manifests.",
-        )
-        .title("Following imports")
-        .role("find-dependents")
-        .phrase(Phrase::new(&of_a_module).reason(REASON))
-        .phrase(Phrase::new(&of_anything).argument("unstable_maybe_prose", true).reason(REASON))
-        .phrase(
-            Phrase::new(&dependencies)
-                .argument("imports", true)
-                .reason("The question asks what a module depends on."),
-        )
+        descriptor::descriptor()
     }
 
     fn run(arguments: Arguments) -> Result<Report> {

@@ -2,6 +2,7 @@
 
 mod answer;
 mod back;
+mod descriptor;
 mod dispatch;
 mod walk;
 
@@ -10,7 +11,7 @@ use sleuth_code_graph::{Graph, Symbol, written_name};
 use sleuth_heuristics::paths::Role;
 use sleuth_heuristics::text::is_among;
 use sleuth_heuristics::words;
-use sleuth_sdk::{Descriptor, Phrase, Report, Result, Tool};
+use sleuth_sdk::{Descriptor, Report, Result, Tool};
 
 use crate::walk::Walk;
 
@@ -37,26 +38,7 @@ impl Tool for Flow {
     type Arguments = Arguments;
 
     fn descriptor() -> Descriptor {
-        let paths = [
-            "how (does|do|is|are) {subject} (get|go|flow|travel|move|passed|routed|dispatched) from {from} to {to}",
-            "how (does|do) (we|i|you|control|execution) get from {from} to {to}",
-            "how does {from} (reach|get to|lead to|call|end up calling|end up in) {to}",
-            "(does|can) {from} [ever] (call|reach) {to}",
-            "[show|find|trace|what is|show me] [the|a] [call|code] (path|chain|flow|calls) (from|between) {from} (to|and) {to}",
-            "trace [from] {from} to {to}",
-        ];
-        let callees = [
-            "what [functions|methods] does {from} call",
-            "[show|list] [the] (callees|call tree|call graph) (of|for|from) {from}",
-        ];
-        Descriptor::new(
-            "flow",
-            "Finds the path of calls from one function to another, or lists what a function calls.",
-        )
-        .title("Following calls")
-        .role("find-flow")
-        .phrase(Phrase::new(&paths).reason("The question asks for a path of calls."))
-        .phrase(Phrase::new(&callees).reason("The question asks what a function calls."))
+        descriptor::descriptor()
     }
 
     fn run(arguments: Arguments) -> Result<Report> {

@@ -1,6 +1,7 @@
 //! `gh`: the project's pull requests, issues and CI runs on GitHub.
 
 mod ci;
+mod descriptor;
 mod items;
 mod phrases;
 
@@ -62,9 +63,7 @@ impl Tool for Gh {
     type Arguments = Arguments;
 
     fn descriptor() -> Descriptor {
-        let purpose = "Reads the project's pull requests, issues and CI runs from GitHub, through the user's `gh`.";
-        let descriptor = Descriptor::new("gh", purpose).title("Asking GitHub").role("read-forge");
-        phrases::all().into_iter().fold(descriptor, Descriptor::phrase)
+        descriptor::descriptor()
     }
 
     fn run(arguments: Arguments) -> Result<Report> {

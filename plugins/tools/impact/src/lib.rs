@@ -1,13 +1,14 @@
 //! `impact`: what a change to some code can reach, and which tests would notice.
 
 mod answer;
+mod descriptor;
 mod reach;
 
 use sleuth_code_graph::layout::not_applicable;
 use sleuth_code_graph::{Graph, Symbol, Unparsed, written_name};
 use sleuth_heuristics::paths::{self, Role};
 use sleuth_heuristics::words;
-use sleuth_sdk::{Descriptor, Phrase, Report, Result, Status, Tool};
+use sleuth_sdk::{Descriptor, Report, Result, Status, Tool};
 
 const DEFAULT_DEPTH: u32 = 3;
 const DEEPEST: u32 = 8;
@@ -33,29 +34,7 @@ impl Tool for Impact {
     type Arguments = Arguments;
 
     fn descriptor() -> Descriptor {
-        let tests = [
-            "(which|what) (tests|test) (cover|covers|exercise|exercises|reach|call|hit|test) {name}",
-            "(which|what) tests (should|do|must) (i|we) [need to] run (for|after changing|if i change|when i change) {name}",
-            "is {name} (tested|covered by tests|covered by a test|covered by any test)",
-        ];
-        let changes = [
-            "what [will|would|could|might] (breaks|break|is affected|be affected) (if|when) (i|we|you) (change|modify|remove|delete|rename|edit|touch) {name}",
-            "what (is|would be|will be) affected by (changing|a change to|removing) {name}",
-            "[what is|show] [the] (impact|blast radius) of [changing|removing|renaming|a change to] {name}",
-            "is it safe to (change|remove|delete|rename) {name}",
-        ];
-        Descriptor::new(
-            "impact",
-            "Follows a name's callers a few levels up, and ranks the tests that reach it.",
-        )
-        .title("Following callers")
-        .role("find-impact")
-        .phrase(
-            Phrase::new(&tests)
-                .argument("tests", true)
-                .reason("The question asks which tests reach some code."),
-        )
-        .phrase(Phrase::new(&changes).reason("The question asks what a change would affect."))
+        descriptor::descriptor()
     }
 
     fn run(arguments: Arguments) -> Result<Report> {

@@ -6,6 +6,7 @@
 mod candidate;
 mod cite;
 mod corpus;
+mod descriptor;
 mod kind;
 mod mentions;
 mod query;
@@ -48,12 +49,7 @@ impl Tool for Search {
     type Arguments = Arguments;
 
     fn descriptor() -> Descriptor {
-        Descriptor::new(
-            "search",
-            "Ranks the places that answer a question in prose, or a bug report.",
-        )
-        .title("Ranking files")
-        .role("ranked-search")
+        descriptor::descriptor()
     }
 
     fn run(arguments: Arguments) -> Result<Report> {

@@ -1,12 +1,13 @@
 //! `symbols`: where a name is defined, or what a file defines.
 
 mod definitions;
+mod descriptor;
 mod nearest;
 mod outline;
 mod subtypes;
 
 use sleuth_heuristics::prose::{self, count, shortened};
-use sleuth_sdk::{Descriptor, Error, Phrase, Report, Result, Status, Tool};
+use sleuth_sdk::{Descriptor, Error, Report, Result, Status, Tool};
 
 use crate::definitions::Name;
 
@@ -30,28 +31,7 @@ impl Tool for Symbols {
     type Arguments = Arguments;
 
     fn descriptor() -> Descriptor {
-        let outline = [
-            "[show|show me|give me] [the|an] outline [of] {path}",
-            "(what|which) [symbols|functions|classes|types] (does|is in|are in|is defined in|are defined in) {path} [define|contain]",
-            "list [the] (symbols|functions|classes|types|definitions) (in|of) {path}",
-        ];
-        let subtypes = [
-            "(who|what) (implements|extends|subclasses|inherits from|derives from|conforms to) [the] {name} [interface|trait|protocol|class]",
-            "(which|what) (types|classes|structs) (implement|extend|subclass|inherit from|derive from|conform to) [the] {name} [interface|trait|protocol|class]",
-            "[find|show|list|what are] [all] [the] (subclasses|subtypes|implementers|implementors) of {name}",
-        ];
-        Descriptor::new(
-            "symbols",
-            "Finds where a name is defined and what extends it, or outlines a file.",
-        )
-        .title("Checking symbols")
-        .role("find-definitions")
-        .phrase(Phrase::new(&outline).reason("A file's outline lists what it defines."))
-        .phrase(
-            Phrase::new(&subtypes)
-                .argument("subtypes", true)
-                .reason("Each type's definition names what it extends."),
-        )
+        descriptor::descriptor()
     }
 
     fn run(arguments: Arguments) -> Result<Report> {

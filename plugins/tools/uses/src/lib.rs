@@ -2,6 +2,7 @@
 
 mod answer;
 mod by_text;
+mod descriptor;
 
 use sleuth_code_graph::layout::not_applicable;
 use sleuth_code_graph::{
@@ -12,7 +13,7 @@ use sleuth_heuristics::text::{first_word, is_among};
 use sleuth_heuristics::{question, words};
 use sleuth_sdk::search::Hit;
 use sleuth_sdk::types::Scope;
-use sleuth_sdk::{Descriptor, Phrase, Report, Result, Tool, files};
+use sleuth_sdk::{Descriptor, Report, Result, Tool, files};
 
 struct UsesTool;
 
@@ -34,31 +35,7 @@ impl Tool for UsesTool {
     type Arguments = Arguments;
 
     fn descriptor() -> Descriptor {
-        let callers = [
-            "(who|what) (calls|invokes|is calling|instantiates|constructs) {name}",
-            "(which|what) (functions|methods|code|files) (call|calls|invoke) {name}",
-            "[from] where (is|are|does) {name} [get|being] (called|invoked|instantiated|constructed) [from]",
-            "[find|show|list|show me|what are|who are] [all] [the] (callers|call sites) (of|for) {name}",
-            "[find|show|list|show me] [all] [the] calls (to|of) {name}",
-            "is {name} [ever] called [anywhere]",
-        ];
-        let uses = [
-            "(who|what) (uses|references|reads) {name}",
-            "(who|what) (imports|depends on) {name}",
-            "(which|what) (files|modules) (import|imports) {name}",
-            "where (is|are) {name} [being] (used|referenced)",
-            "where do (we|i|you) (use|call) {name}",
-            "[find|show|list|show me] [all] [the] (uses|usages|references) (of|to|for) {name}",
-            "is {name} [ever|still] used [anywhere]",
-        ];
-        Descriptor::new(
-            "uses",
-            "Lists the callers and uses of a name, each marked as resolved or as matching by name only.",
-        )
-        .title("Finding uses")
-        .role("find-uses")
-        .phrase(Phrase::new(&callers).argument("calls", true).reason("The question asks for a function's callers."))
-        .phrase(Phrase::new(&uses).reason("The question asks where a name is used."))
+        descriptor::descriptor()
     }
 
     fn run(arguments: Arguments) -> Result<Report> {

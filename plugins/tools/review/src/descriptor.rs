@@ -1,0 +1,31 @@
+//! How `review` describes itself to planners.
+
+use sleuth_review_report as review;
+use sleuth_sdk::{Descriptor, Phrase};
+
+pub fn descriptor() -> Descriptor {
+    const FIND: &str = "[find|list|show|show me|check for|look for|is there|are there|what is|what are|where is|where are] [any|all] [the]";
+    const HERE: &str =
+        "[here|in this repo|in this repository|in this project|in this codebase|in the codebase]";
+    let phrase = |category: &str, things: &str| {
+        Phrase::new(&[&format!("{FIND} ({things}) {HERE}")])
+            .argument("category", category)
+            .reason("The question asks for one kind of review finding.")
+    };
+    let whole = [
+        "(review|audit) [the|this|my|our] [project's] (architecture|codebase|code base|code|repo|repository|project)",
+        "(review|audit) the architecture of (this|the) (codebase|repo|repository|project)",
+        "[do|run|give me] [a|an] (architecture|architectural|codebase) review",
+    ];
+    let folder = Phrase::new(&["review the (folder|directory) {path}"])
+        .reason("The question asks for a review of one folder.");
+    Descriptor::new("review", "Reports unused code, source that no test reaches, import cycles, hotspots and oversized code.")
+            .title("Reviewing the code")
+            .role(review::ROLE)
+            .phrase(Phrase::new(&whole).reason("The question asks for a review."))
+            .phrase(folder)
+            .phrase(phrase("unused", "dead code|unused code|unused functions|unused types|unused constants|unused files|unused enums"))
+            .phrase(phrase("untested", "untested code|untested files|untested modules"))
+            .phrase(phrase("cycles", "import cycles|circular imports|cyclic imports|circular dependencies|dependency cycles"))
+            .phrase(phrase("oversized", "oversized files|oversized functions|longest functions"))
+}

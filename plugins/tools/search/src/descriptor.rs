@@ -1,0 +1,9 @@
+//! How `search` describes itself to planners.
+
+use sleuth_sdk::Descriptor;
+
+pub fn descriptor() -> Descriptor {
+    Descriptor::new("search", "Ranks the places that answer a question in prose, or a bug report.")
+        .title("Ranking files")
+        .role("ranked-search")
+}
