@@ -80,8 +80,9 @@ pub fn sdk_archive(checkout: &Path) -> anyhow::Result<Vec<u8>> {
 pub fn files_in(folder: &Path) -> Vec<PathBuf> {
     let entries = ignore::WalkBuilder::new(folder).sort_by_file_name(Ord::cmp).build().flatten();
     let is_source = |path: &PathBuf| {
-        path.extension()
-            .is_some_and(|extension| ["rs", "toml", "wit"].iter().any(|known| extension == *known))
+        path.extension().is_some_and(|extension| {
+            ["json", "rs", "toml", "txt", "wit"].iter().any(|known| extension == *known)
+        })
     };
     entries.map(ignore::DirEntry::into_path).filter(is_source).collect()
 }

@@ -5,8 +5,10 @@
 pub mod built;
 pub mod definitions;
 pub mod forms;
+pub mod frames;
 pub mod lines;
 pub mod manifests;
+pub mod output;
 pub mod paths;
 pub mod prose;
 pub mod question;

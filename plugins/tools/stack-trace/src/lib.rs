@@ -1,15 +1,14 @@
 //! `stack-trace`: maps a stack trace from another machine or an older release onto today's files.
 
-mod frames;
 mod mapping;
 mod unparsed;
 
 use sleuth_code_graph::Graph;
 use sleuth_code_graph::layout::{self, not_applicable};
+use sleuth_heuristics::frames::{self, Frame};
 use sleuth_heuristics::prose::count;
 use sleuth_sdk::{Citation, Descriptor, Phrase, Report, Result, Status, Tool};
 
-use crate::frames::Frame;
 use crate::mapping::{Fit, Mapped};
 
 const SHOWN: usize = 9;

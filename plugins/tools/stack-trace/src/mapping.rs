@@ -9,8 +9,8 @@ use sleuth_heuristics::text::{around, is_among};
 use sleuth_heuristics::words;
 use sleuth_sdk::Result;
 
-use crate::frames::Frame;
 use crate::unparsed;
+use sleuth_heuristics::frames::Frame;
 
 /// Folders below which a path starts with the name of an installed package.
 const INSTALL_FOLDERS: &str = "site-packages dist-packages node_modules";

@@ -7,8 +7,8 @@ use sleuth_heuristics::paths::{self, Role};
 use sleuth_sdk::types::Scope;
 use sleuth_sdk::{Result, files};
 
-use crate::frames::Frame;
 use crate::mapping::{Fit, Function, Mapped, name_of};
+use sleuth_heuristics::frames::Frame;
 
 const MOST_NAMESAKES: u32 = 200;
 const LARGEST_FILE: u32 = 2 << 20;
