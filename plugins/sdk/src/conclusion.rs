@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::{Citation, Report};
+use crate::{Citation, Report, Subject};
 
 /// The answer, and what it rests on.
 #[derive(Debug, Clone, Default, Serialize)]
@@ -13,6 +13,15 @@ pub struct Conclusion {
     pub reason: String,
     /// Whether the evidence is enough to answer.
     pub sufficient_evidence: bool,
+    /// How the question was read, as a plain question. It is shown above the answer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reading: Option<String>,
+    /// Another way to read it, as a question to copy. It is shown below the answer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub other_reading: Option<String>,
+    /// What "it" means in the next question.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub subject: Option<Subject>,
     /// The answer's first sentence.
     pub conclusion: String,
     /// The rest of the answer. Without it, the host lays out the results.
@@ -29,6 +38,9 @@ pub struct Conclusion {
     pub explain: bool,
     /// The text is a finished report, so no answer is prepared from it.
     pub verbatim: bool,
+    /// The answers to further parts of the question, which are shown after this one.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub further: Vec<Conclusion>,
 }
 
 impl Conclusion {

@@ -3,6 +3,8 @@
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value};
 
+use crate::Examples;
+
 /// A plugin's name and purpose and, for a tool, the questions that call for it.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -20,7 +22,10 @@ pub struct Descriptor {
     /// The kinds of goal that it serves, such as `review-rule`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub roles: Vec<String>,
-    /// The wordings that call for it.
+    /// Sample questions for each thing that it does, from which the default planner learns.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub examples: Vec<Examples>,
+    /// Exact wordings that call for it. The default planner reads them only if there are no examples.
     #[serde(skip_serializing_if = "Vec::is_empty", deserialize_with = "phrases_or_strings")]
     pub phrases: Vec<Phrase>,
     /// The grants that a planner asks for: `model`, `forge`.
@@ -48,6 +53,23 @@ impl Descriptor {
     /// With one more role.
     pub fn role(mut self, role: &str) -> Self {
         self.roles.push(role.to_owned());
+        self
+    }
+
+    /// With the [`Examples`] of one more thing that it does.
+    pub fn examples(mut self, examples: Examples) -> Self {
+        self.examples.push(examples);
+        self
+    }
+
+    /// With a JSON list of [`Examples`], such as `include_str!("../examples.json")`.
+    ///
+    /// # Panics
+    ///
+    /// If it is no such list. `sleuth plugin check` shows the message.
+    pub fn examples_from_json(mut self, json: &str) -> Self {
+        let examples = serde_json::from_str::<Vec<Examples>>(json);
+        self.examples.extend(examples.unwrap_or_else(|error| panic!("bad examples: {error}")));
         self
     }
 

@@ -21,6 +21,9 @@ pub struct Investigation {
     pub earlier: Vec<Earlier>,
     /// Whether there is a model that this planner may ask.
     pub has_model: bool,
+    /// If it has entries, `sleuth plugin check` wants to know where these questions would go, and
+    /// no tool will be called. The conclusion has a result of the kind `route` for each.
+    pub dry_run: Vec<String>,
 }
 
 /// An earlier question of the same conversation.
@@ -36,6 +39,27 @@ pub struct Earlier {
     pub path: Option<String>,
     /// The symbol of its first result.
     pub symbol: Option<String>,
+    /// How the planner read it.
+    pub reading: Option<String>,
+    /// What it was about, if the planner said.
+    pub subject: Option<Subject>,
+    /// Its first few results.
+    pub results: Vec<Subject>,
+}
+
+/// Something that a later question may refer to.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Subject {
+    /// A definition's name, with any qualifier.
+    pub symbol: Option<String>,
+    /// The file of that definition, or a file or folder by itself.
+    pub path: Option<String>,
+    /// A line of that file.
+    pub line: Option<u32>,
+    /// A commit.
+    pub revision: Option<String>,
 }
 
 /// A tool and its arguments.
@@ -61,7 +85,8 @@ impl Investigation {
         self.tools.iter().find(|tool| tool.has_role(role))
     }
 
-    /// The calls that the tools' phrases make of `question`, closest match first.
+    /// The calls of the tools whose phrases or examples match `question` word for word, closest
+    /// match first.
     pub fn routes(&self, question: &str) -> Vec<Route> {
         phrases::routes(&self.tools, question)
     }

@@ -1,7 +1,7 @@
 //! Write a tool or a planner for sleuth: one trait and one macro.
 //!
 //! ```no_run
-//! use sleuth_sdk::{Citation, Descriptor, Report, Result, Tool, search, types::Scope};
+//! use sleuth_sdk::{Citation, Descriptor, Examples, Report, Result, Tool, search, types::Scope};
 //!
 //! struct Todos;
 //!
@@ -15,7 +15,9 @@
 //!     type Arguments = Arguments;
 //!
 //!     fn descriptor() -> Descriptor {
-//!         Descriptor::new("todos", "Lists someone's TODO notes.").phrase("what does {owner} have to do")
+//!         let ask = ["what does {author} have to do", "todos for {author}", "list {author}'s todos"];
+//!         Descriptor::new("todos", "Lists someone's TODO notes.")
+//!             .examples(Examples::new(&ask).argument("owner", "{author}"))
 //!     }
 //!
 //!     fn run(arguments: Arguments) -> Result<Report> {
@@ -38,6 +40,7 @@ mod bindings;
 mod conclusion;
 mod descriptor;
 mod error;
+mod examples;
 mod investigation;
 mod model;
 mod phrases;
@@ -49,7 +52,8 @@ pub use bindings::capabilities::sleuth::plugin::*;
 pub use conclusion::Conclusion;
 pub use descriptor::{Descriptor, Phrase};
 pub use error::{Error, Result};
-pub use investigation::{Call, Earlier, Investigation};
+pub use examples::Examples;
+pub use investigation::{Call, Earlier, Investigation, Subject};
 pub use model::{ModelCall, ModelReply, Prompt};
 pub use phrases::Route;
 pub use planner::Planner;

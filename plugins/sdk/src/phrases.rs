@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use serde_json::{Map, Value};
 
-use crate::{Call, Descriptor, Phrase};
+use crate::{Call, Descriptor, Examples, Phrase};
 
 /// A longer text is a report to search for, not a request to a tool.
 const MOST_WORDS: usize = 40;
@@ -32,7 +32,10 @@ pub(crate) fn routes(tools: &[Descriptor], question: &str) -> Vec<Route> {
     let words = words_of(question);
     let mut routes = Vec::new();
     for tool in tools {
-        for phrase in &tool.phrases {
+        // A tool that has both has chosen the wordings that may be matched word for word.
+        let examples = if tool.phrases.is_empty() { &tool.examples[..] } else { &[] };
+        let from_examples: Vec<_> = examples.iter().filter_map(Examples::as_phrase).collect();
+        for phrase in tool.phrases.iter().chain(&from_examples) {
             let matches = phrase
                 .say
                 .iter()
@@ -226,6 +229,17 @@ mod tests {
             Some(json!({ "number": 12 }))
         );
         assert_eq!(arguments("what is issue {number}", "what is issue tracking"), None);
+    }
+
+    #[test]
+    fn examples_match_word_for_word() {
+        let examples = Examples::new(&["who owns {path}", "list the owners"]);
+        let examples = examples.argument("of", "{path}").argument("all", true);
+        let tools = [Descriptor::new("tool", "").examples(examples)];
+        let arguments = |question| routes(&tools, question).pop().map(|route| route.call.arguments);
+        assert_eq!(arguments("who owns src/net?"), Some(json!({ "of": "src/net", "all": true })));
+        assert_eq!(arguments("list the owners"), Some(json!({ "all": true })));
+        assert_eq!(arguments("list the owners of cars"), None);
     }
 
     #[test]

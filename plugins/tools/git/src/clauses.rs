@@ -1,11 +1,11 @@
 //! Reads the words that narrow a question about history: "in src/net since v2.0 by Ada".
 
 use jiff::civil::DateTime;
+use sleuth_dates::{self as dates, Period};
 use sleuth_heuristics::text::is_among;
 use sleuth_sdk::git;
 
 use crate::answer::{Failure, Outcome};
-use crate::dates::{self, Period};
 use crate::names;
 use crate::place::PATH_NOUNS;
 use crate::scope::Scope;

@@ -9,7 +9,6 @@ mod blame;
 mod changes;
 mod checkout;
 mod clauses;
-mod dates;
 mod log;
 mod names;
 mod operations;

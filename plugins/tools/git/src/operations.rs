@@ -7,7 +7,7 @@ use crate::arguments::{Arguments, Operation};
 use crate::changes::{self, Work};
 use crate::place::{self, Place};
 use crate::scope::Scope;
-use crate::{blame, checkout, dates, log, names, origin, released};
+use crate::{blame, checkout, log, names, origin, released};
 
 impl Arguments {
     pub fn answer(&self) -> Outcome<Answer> {
@@ -50,7 +50,7 @@ impl Arguments {
     fn log(&self) -> Outcome<Answer> {
         let scope = self.scope()?;
         let in_words = self.subject.as_deref().map(|word| {
-            dates::number(word).ok_or_else(|| {
+            sleuth_dates::number(word).ok_or_else(|| {
                 Failure::NotApplicable(format!("\"{word}\" is no number of commits"))
             })
         });

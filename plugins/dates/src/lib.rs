@@ -42,6 +42,11 @@ pub fn parse(words: &[&str], now: DateTime) -> Option<Period> {
     })
 }
 
+/// Whether the words are a period at all, which hardly depends on what day it is.
+pub fn is_period(words: &[&str]) -> bool {
+    parse(words, jiff::civil::date(2028, 12, 31).into()).is_some()
+}
+
 /// The local time in a moment of the host's. jiff's own parser would add a tenth to the component.
 pub fn local_time(rfc_3339: &str) -> Option<DateTime> {
     numeric(&rfc_3339.to_ascii_lowercase(), Date::MAX).map(|period| period.start)
@@ -59,7 +64,22 @@ fn relative(words: &[&str], now: DateTime) -> Option<Period> {
     let today = now.date();
     let onwards = |start: DateTime| Some(Period { start, end: None, doubt: None });
     let monday = days_before(today, today.weekday().to_monday_zero_offset().into())?;
+    let this_quarter = date(today.year(), i16::from((today.month() - 1) / 3 * 3 + 1), 1)?;
     match words {
+        ["start" | "beginning", "of", "the", unit] => relative(&["this", unit], now),
+        ["start" | "beginning", "of", rest @ ..] => onwards(parse(rest, now)?.start),
+        ["earlier", rest @ ..] if !rest.is_empty() => relative(rest, now),
+        ["yesterday", "morning" | "afternoon" | "evening"] => relative(&["yesterday"], now),
+        ["this", "quarter"] => onwards(this_quarter.into()),
+        [name @ ("q1" | "q2" | "q3" | "q4"), year @ ..] => {
+            let month = i16::from(name.as_bytes()[1] - b'1') * 3 + 1;
+            let first = match year {
+                [] => latest(month, 1, today)?,
+                [year] => date(year.parse().ok().filter(|year| *year >= 1970)?, month, 1)?,
+                _ => return None,
+            };
+            days(first, date(first.year(), month + 2, 1)?.last_of_month())
+        }
         ["today" | "tonight"] | ["this", "morning" | "afternoon" | "evening"] => {
             onwards(today.into())
         }
@@ -286,6 +306,12 @@ mod tests {
             ("december", "2025-12-01", "2026-01-01"),
             ("feb 2024", "2024-02-01", "2024-03-01"),
             ("2026-03", "2026-03-01", "2026-04-01"),
+            ("start of the year", "2026-01-01", ""),
+            ("beginning of march", "2026-03-01", ""),
+            ("earlier this week", "2026-07-27", ""),
+            ("this quarter", "2026-07-01", ""),
+            ("q4", "2025-10-01", "2026-01-01"),
+            ("q1 2024", "2024-01-01", "2024-04-01"),
         ] {
             let period = read(text).unwrap_or_else(|| panic!("{text}"));
             assert_eq!(
