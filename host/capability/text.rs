@@ -49,3 +49,11 @@ pub(crate) fn count_newlines(text: &[u8]) -> u32 {
 pub(crate) fn count_lines(text: &str) -> u32 {
     count_newlines(text.as_bytes()) + u32::from(!text.is_empty() && !text.ends_with('\n'))
 }
+
+/// One bit for each flag, which is 0 or 1.
+pub(crate) fn bits_of(flags: &[u8; 64]) -> u64 {
+    // The multiplication gathers the low bits of eight bytes in the top one.
+    let gather =
+        |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    flags.as_chunks().0.iter().rev().fold(0, |bits, eight| bits << 8 | gather(eight))
+}

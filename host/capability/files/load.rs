@@ -7,13 +7,12 @@ use std::fs::File;
 use std::io::{self, Read};
 
 use super::{RepoPath, Tree};
-use crate::capability::secrets::LONGEST_KEY_FILE;
 use crate::capability::{Error, Result, text};
 
 /// One line may be this long, so this bounds the memory of each thread of a scan.
 const LARGEST_FILE_MIB: usize = 32;
 /// Any file that could be a key comes in one piece.
-const PIECE_BYTES: usize = LONGEST_KEY_FILE + 4096;
+const PIECE_BYTES: usize = 260 * 1024;
 
 pub(super) fn secret(path: &str) -> Error {
     Error::denied(format!("{path} may hold secrets, so it is not read without --secrets"))
@@ -94,7 +93,7 @@ impl Tree {
                     if is_first && !has_more && self.secrets().hides_text(path, &piece) {
                         return Err(secret(path));
                     }
-                    visit(&piece, has_more);
+                    visit(&self.secrets().mask(&piece), has_more);
                     if !has_more {
                         return Ok(());
                     }

@@ -132,7 +132,8 @@ impl Tree {
         kept
     }
 
-    fn warn(&self, warning: String) {
+    /// Adds a warning to the answer of whatever tool is running.
+    pub(crate) fn warn(&self, warning: String) {
         self.warnings.lock().expect("no thread panics with the warnings locked").insert(warning);
     }
 

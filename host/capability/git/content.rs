@@ -69,7 +69,7 @@ impl Reader<'_> {
             Some(text) if self.view.secrets.hides_text(&version.path.to_str_lossy(), &text) => {
                 Err(Withheld::Secret)
             }
-            Some(text) => Ok(text.into_owned()),
+            Some(text) => Ok(self.view.secrets.mask(&text).into_owned()),
         })
     }
 

@@ -8,6 +8,7 @@ use std::collections::BTreeSet;
 
 use aho_corasick::{AhoCorasick, Span, packed};
 
+use crate::capability::text::bits_of;
 use crate::capability::{Error, Result};
 use crate::wit::search::Term;
 
@@ -232,10 +233,7 @@ fn word_starts(text: &[u8], start: usize) -> u64 {
     for (at, flag) in flags.iter_mut().enumerate() {
         *flag = u8::from(starts_word(bytes[at], bytes[at + 1], bytes[at + 2]));
     }
-    // The multiplication gathers the low bits of eight bytes in the top one.
-    let gather =
-        |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-    flags.as_chunks().0.iter().rev().fold(0, |bits, eight| bits << 8 | gather(eight))
+    bits_of(&flags)
 }
 
 #[cfg(test)]
