@@ -10,6 +10,7 @@ pub(super) mod plugin;
 mod replay;
 mod review;
 pub(super) mod sessions;
+mod show;
 mod tool;
 
 use super::{Context, Exit};
@@ -17,6 +18,7 @@ use super::{Context, Exit};
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
     Ask(ask::Args),
+    Show(show::Args),
     Review(review::Args),
     Tool(tool::Args),
     Sessions(sessions::Args),
@@ -34,6 +36,7 @@ impl Command {
     pub(super) fn run(self, context: &Context) -> anyhow::Result<Exit> {
         match self {
             Self::Ask(args) => ask::run(context, args),
+            Self::Show(args) => show::run(context, args),
             Self::Review(args) => review::run(context, args),
             Self::Tool(args) => tool::run(context, args),
             Self::Sessions(args) => sessions::run(context, args),
