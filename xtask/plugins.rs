@@ -42,7 +42,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     for (built_in, built) in built_ins.into_iter().zip(build(&packages)?) {
         // The manifest spares the host from compiling a plugin just to learn what it is for.
         let manifest = output(
-            Command::new(env::current_exe()?).args(["plugin", "check", "--json"]).arg(&built),
+            Command::new(env::current_exe()?)
+                .args(["plugin", "check", "--json", "--no-questions"])
+                .arg(&built),
         )?;
         let mut manifest: serde_json::Value = serde_json::from_str(&manifest)?;
         let repeated = ["name", "purpose"];

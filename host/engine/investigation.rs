@@ -9,10 +9,14 @@ use crate::capability::Cancel;
 use crate::capability::model::Model;
 use crate::sandbox::{Access, Catalog, Runtime, Size};
 use crate::session::{
-    self, Conclusion, Event, FORMAT_VERSION, InvestigationSession, Outcome, SymbolFound, ToolTotal,
+    self, Conclusion, Event, FORMAT_VERSION, InvestigationSession, Outcome, READ_AS, SymbolFound,
+    ToolTotal,
 };
+use crate::words::first_words;
 
 const RESULTS_SHOWN: usize = 5;
+const MOST_PARTS: usize = 5;
+const LONGEST_READING: usize = 200;
 /// Of warnings, of files examined and of lines of evidence.
 const LONGEST_LIST: usize = 100;
 
@@ -75,42 +79,25 @@ impl<'h> Investigation<'h> {
         }
     }
 
-    pub(super) fn conclude(mut self, conclusion: Conclusion) -> InvestigationSession {
+    pub(super) fn conclude(mut self, mut conclusion: Conclusion) -> InvestigationSession {
         self.record_reason(&conclusion.reason);
         self.access.observer.event(Event::Collecting { totals: &self.totals });
+        self.session.investigation_complete = true;
+        self.session.reading = conclusion.reading.as_deref().map(in_one_line);
+        let (explain, verbatim) = (conclusion.explain, conclusion.verbatim);
+        let further = std::mem::take(&mut conclusion.further);
+        for part in [conclusion].into_iter().chain(further).take(MOST_PARTS) {
+            self.add_part(part);
+        }
         let session = &mut self.session;
-        let cited = conclusion.results.len();
-        session.results = self.checker.check_conclusion(conclusion.results, &mut session.warnings);
-        session.investigation_complete = true;
-        // A conclusion that rested on nothing but places that are not there is no answer.
-        let is_unfounded = cited > 0 && session.results.is_empty();
-        session.sufficient_evidence = conclusion.sufficient_evidence && !is_unfounded;
         session.outcome = if session.sufficient_evidence {
             Outcome::Success
         } else {
             Outcome::InsufficientEvidence
         };
-        session.confidence = if is_unfounded {
-            0.0
-        } else {
-            (conclusion.confidence.clamp(0.0, 1.0) * 1000.0).round() / 1000.0
-        };
-        session.evidence = conclusion.evidence;
-        if session.sufficient_evidence && !conclusion.verbatim {
+        if session.sufficient_evidence && !verbatim {
             self.access.observer.event(Event::PreparingAnswer);
         }
-
-        let results = &session.results;
-        let unanswered = if session.sufficient_evidence { "" } else { &session.goal };
-        let mut mark = |text: &str| {
-            self.checker.commits.mark(&unverified::mark(text, results), results, unanswered)
-        };
-        session.conclusion = mark(&conclusion.conclusion);
-        let body = match conclusion.text {
-            Some(text) => mark(&text),
-            None => answer::lay_out(&session.results, conclusion.show.unwrap_or(RESULTS_SHOWN)),
-        };
-        session.answer = format!("{}\n\n{body}", session.conclusion).trim_matches('\n').to_owned();
         // The files that are cited come before those that were only looked at.
         let looked_at = std::mem::take(&mut session.files_examined);
         for result in &session.results {
@@ -126,10 +113,53 @@ impl<'h> Investigation<'h> {
             session.symbols_found.extend(symbol);
         }
         session.files_examined.extend(looked_at);
-        if conclusion.explain && session.sufficient_evidence && !conclusion.verbatim {
+        if explain && session.sufficient_evidence && !verbatim {
             self.explain();
         }
         self.close()
+    }
+
+    /// Checks the answer to one part of the question, and adds it to the session.
+    fn add_part(&mut self, part: Conclusion) {
+        let session = &mut self.session;
+        let cited = part.results.len();
+        let results = self.checker.check_conclusion(part.results, &mut session.warnings);
+        // A conclusion that rested on nothing but places that are not there is no answer.
+        let is_unfounded = cited > 0 && results.is_empty();
+        let is_answered = part.sufficient_evidence && !is_unfounded;
+        if !session.sufficient_evidence && !is_unfounded {
+            session.confidence = (part.confidence.clamp(0.0, 1.0) * 1000.0).round() / 1000.0;
+        }
+        session.evidence.extend(part.evidence);
+
+        let unanswered = if is_answered { "" } else { &session.goal };
+        let mut mark = |text: &str| {
+            self.checker.commits.mark(&unverified::mark(text, &results), &results, unanswered)
+        };
+        let sentence = mark(&part.conclusion);
+        let body = match part.text {
+            Some(text) => mark(&text),
+            None => answer::lay_out(&results, part.show.unwrap_or(RESULTS_SHOWN)),
+        };
+        let reading = part.reading.map(|reading| format!("{READ_AS}{}\n", in_one_line(&reading)));
+        let other = part.other_reading.map(|other| format!("Or ask: {}", in_one_line(&other)));
+        let paragraphs = [
+            &session.answer,
+            &(reading.unwrap_or_default() + &sentence),
+            &body,
+            &other.unwrap_or_default(),
+        ];
+        let paragraphs =
+            paragraphs.iter().map(|text| text.trim_matches('\n')).filter(|text| !text.is_empty());
+        session.answer = paragraphs.collect::<Vec<_>>().join("\n\n");
+        session.conclusion = format!("{} {sentence}", session.conclusion).trim_start().to_owned();
+        // The first result is the one that the confidence is about.
+        if is_answered && !session.sufficient_evidence {
+            session.results.splice(..0, results);
+        } else {
+            session.results.extend(results);
+        }
+        session.sufficient_evidence |= is_answered;
     }
 
     pub(super) fn close(mut self) -> InvestigationSession {
@@ -149,6 +179,10 @@ impl<'h> Investigation<'h> {
         session.duration_ms = self.started.elapsed().as_millis() as u64;
         self.session
     }
+}
+
+fn in_one_line(reading: &str) -> String {
+    first_words(reading, LONGEST_READING)
 }
 
 fn keep_first_distinct<T: PartialEq>(list: &mut Vec<T>) {

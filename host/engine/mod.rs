@@ -6,6 +6,7 @@
 mod answer;
 mod citations;
 mod commits;
+mod dry_run;
 mod explanation;
 mod investigation;
 mod model;
@@ -16,12 +17,13 @@ mod unverified;
 
 use serde_json::{Map, Value, json};
 
+pub(crate) use dry_run::{Route, dry_run};
 pub(crate) use investigation::Investigation;
 pub(crate) use recheck::{Fate, Rechecked, recheck};
 pub(crate) use replay::{Divergence, replay};
 
 use crate::Error;
-use crate::sandbox::{Limits, Plugin};
+use crate::sandbox::{Limits, Manifest, Plugin};
 use crate::session::{
     Call, Conclusion, Earlier, Exchange, Input, InvestigationSession, Outcome, PluginKind, Status,
     Step,
@@ -138,21 +140,15 @@ impl Investigation<'_> {
     }
 
     fn start(&self, earlier: Vec<Earlier>) -> Input {
-        let describe = |tool: &Plugin| {
-            let mut descriptor = json!(tool.manifest.descriptor);
-            descriptor["capabilities"] = json!(tool.manifest.capabilities);
-            descriptor["built_in"] = json!(tool.is_built_in());
-            descriptor
-        };
-        // Planners take the first tool of a role, so one that the user added replaces a built-in.
-        let mut tools: Vec<_> = self.catalog.of_kind(PluginKind::Tool).collect();
-        tools.sort_by_key(|tool| tool.is_built_in());
         Input::Start {
             question: self.session.goal.clone(),
-            tools: tools.into_iter().map(describe).collect(),
+            tools: describe(
+                self.catalog.of_kind(PluginKind::Tool).map(|it| (&it.manifest, it.is_built_in())),
+            ),
             today: jiff::ZonedDateTime::now().date().to_string(),
             earlier,
             has_model: self.model.is_some(),
+            dry_run: Vec::new(),
         }
     }
 
@@ -201,4 +197,22 @@ impl Investigation<'_> {
         self.session.conclusion = sentence;
         self.close()
     }
+}
+
+/// The tools as a planner is told of them. Each comes with whether it is built in.
+fn describe<'a>(tools: impl Iterator<Item = (&'a Manifest, bool)>) -> Vec<Value> {
+    // Planners take the first tool of a role, so one that the user added replaces a built-in.
+    let mut tools: Vec<_> = tools.collect();
+    tools.sort_by_key(|&(_, is_built_in)| is_built_in);
+    let describe = |(manifest, is_built_in): (&Manifest, bool)| {
+        let mut descriptor = json!(manifest.descriptor);
+        descriptor["capabilities"] = json!(manifest.capabilities);
+        descriptor["built_in"] = json!(is_built_in);
+        // Before the key had a meaning, a plugin could put anything there.
+        if !is_built_in && manifest.descriptor.examples().is_err() {
+            descriptor["examples"] = json!([]);
+        }
+        descriptor
+    };
+    tools.into_iter().map(describe).collect()
 }

@@ -12,6 +12,9 @@ use crate::{Error, disk};
 /// Each built-in's manifest and component.
 static BUILT_IN: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/built_in.rs"));
 
+/// The built-ins with these roles came after 1.0.0, when users' plugins could have any of their names.
+const LATER_ROLES: &[&str] = &["look-up-names", "show-definition"];
+
 pub(crate) struct Plugin {
     pub(crate) manifest: Manifest,
     pub(crate) source: Source,
@@ -40,6 +43,12 @@ impl Plugin {
 
     pub(crate) fn is_built_in(&self) -> bool {
         matches!(self.source, Source::BuiltIn(_))
+    }
+
+    /// Whether it is a built-in that goes by `built-in-NAME` when a user's plugin has its name.
+    pub(crate) fn yields_its_name(&self) -> bool {
+        let roles = self.manifest.descriptor.roles();
+        self.is_built_in() && roles.iter().any(|role| LATER_ROLES.contains(role))
     }
 
     pub(crate) fn holds(&self, capability: &str) -> bool {
@@ -96,6 +105,10 @@ impl Catalog {
         match self.plugins.iter_mut().find(|known| {
             known.manifest.kind == plugin.manifest.kind && known.name() == plugin.name()
         }) {
+            Some(known) if known.yields_its_name() => {
+                known.manifest.descriptor.name.insert_str(0, "built-in-");
+                self.plugins.push(plugin);
+            }
             Some(known) if known.is_built_in() && !replace_built_in => {
                 let label = known.manifest.label();
                 return Err(Error::new(format!("it has the name of the built-in {label}")));

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-const LONGEST_DESCRIPTOR: usize = 64 * 1024;
+const LONGEST_DESCRIPTOR: usize = 128 * 1024;
 const LONGEST_NAME: usize = 40;
 const LONGEST_WORDING: usize = 2000;
 
@@ -38,7 +38,7 @@ pub(crate) struct Descriptor {
     /// The grants that a planner asks for. A tool asks through its imports.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) requests: Vec<String>,
-    /// Roles, phrases and whatever else is meant for planners, which the host passes on as it is.
+    /// Roles, examples, phrases and whatever else is meant for planners, which the host passes on as it is.
     #[serde(flatten)]
     pub(crate) rest: Map<String, Value>,
 }

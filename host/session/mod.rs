@@ -6,6 +6,7 @@
 mod arguments;
 mod descriptor;
 mod event;
+mod examples;
 mod model;
 mod protocol;
 mod store;
@@ -24,6 +25,8 @@ pub(crate) use store::{Store, read_session};
 use crate::Error;
 
 pub(crate) const FORMAT_VERSION: u32 = 1;
+/// Opens the line of an answer that says how the question was read.
+pub(crate) const READ_AS: &str = "Read as: ";
 
 /// How the id of a session that starts at this time begins.
 pub(crate) fn id_prefix(time: jiff::Timestamp) -> String {
@@ -48,6 +51,9 @@ pub struct InvestigationSession {
     pub planner: String,
     /// The question.
     pub goal: String,
+    /// How the planner read it, as a plain question. The answer then opens with a line that says so.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reading: Option<String>,
     /// What the planner determined, in a sentence.
     pub conclusion: String,
     /// The text shown.

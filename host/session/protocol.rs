@@ -1,13 +1,15 @@
 //! The JSON that passes between the host and plugins. `docs/plugins.md` is its reference.
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use super::{Citation, InvestigationSession, ModelReply, Outcome, Prompt};
 use crate::Error;
 use crate::words::first_words;
 
 const LONGEST_CALL: usize = 160;
+/// Enough for "the tenth one".
+const EARLIER_RESULTS: usize = 10;
 
 /// What a planner is given.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -22,6 +24,9 @@ pub(crate) enum Input {
         earlier: Vec<Earlier>,
         /// Whether `ask_model` and `explain` can be served.
         has_model: bool,
+        /// Questions to route without calling any tool, in place of `question`.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        dry_run: Vec<String>,
     },
     /// One report for each call, in their order.
     Reports { reports: Vec<Report> },
@@ -34,9 +39,9 @@ pub(crate) enum Input {
 impl Input {
     /// Moves the descriptors rather than copying them: every question pays for every tool's.
     pub(crate) fn into_json(mut self) -> Value {
-        let Self::Start { tools, .. } = &mut self else { return serde_json::json!(self) };
+        let Self::Start { tools, .. } = &mut self else { return json!(self) };
         let tools = std::mem::take(tools);
-        let mut json = serde_json::json!(self);
+        let mut json = json!(self);
         json["tools"] = Value::Array(tools);
         json
     }
@@ -50,18 +55,39 @@ pub(crate) struct Earlier {
     conclusion: String,
     path: Option<String>,
     symbol: Option<String>,
+    reading: Option<String>,
+    /// What the planner said that it was about.
+    subject: Value,
+    results: Vec<Value>,
 }
 
 impl From<&InvestigationSession> for Earlier {
     fn from(session: &InvestigationSession) -> Self {
-        let first = session.results.first().filter(|_| session.outcome == Outcome::Success);
+        let results = if session.outcome == Outcome::Success { &session.results[..] } else { &[] };
+        let first = results.first();
+        let place = |result: &Citation| {
+            let revision = if result.kind == "commit" { result.data.get("id") } else { None };
+            json!({ "symbol": result.symbol, "path": result.path, "line": result.start_line, "revision": revision })
+        };
+        let subject = session.steps.last().map(|last| &last.step["subject"]);
         Self {
             question: session.goal.chars().take(500).collect(),
             conclusion: session.conclusion.clone(),
             path: first.and_then(|result| result.path.clone()),
             symbol: first.and_then(|result| result.symbol.clone()),
+            reading: session.reading.clone(),
+            subject: subject.filter(|subject| is_subject(subject)).cloned().unwrap_or_default(),
+            results: results.iter().take(EARLIER_RESULTS).map(place).collect(),
         }
     }
+}
+
+/// The next planner may be another, and must be able to read what this one wrote.
+fn is_subject(subject: &Value) -> bool {
+    let is_text = |key: &str| subject[key].is_null() || subject[key].is_string();
+    let is_line =
+        subject["line"].is_null() || subject["line"].as_u64().is_some_and(|it| it < 1 << 32);
+    subject.is_object() && is_line && ["symbol", "path", "revision"].into_iter().all(is_text)
 }
 
 /// What a planner returns.
@@ -107,6 +133,10 @@ fn one_line(parts: impl Iterator<Item = String>) -> String {
 pub(crate) struct Conclusion {
     pub(crate) reason: String,
     pub(crate) sufficient_evidence: bool,
+    /// How the question was read.
+    pub(crate) reading: Option<String>,
+    /// Another way to read it, as a question to copy.
+    pub(crate) other_reading: Option<String>,
     /// The answer's first sentence.
     pub(crate) conclusion: String,
     /// The rest of the answer. Without it, the host lays out the first `show` results.
@@ -119,6 +149,8 @@ pub(crate) struct Conclusion {
     pub(crate) explain: bool,
     /// The text is a finished report, so no answer is prepared from it.
     pub(crate) verbatim: bool,
+    /// The answers to further parts of the question.
+    pub(crate) further: Vec<Conclusion>,
 }
 
 /// What a tool returns, once the host has checked it.

@@ -19,5 +19,6 @@ mod properties;
 mod review;
 mod scenarios;
 mod sessions;
+mod show;
 mod stored;
 mod tools;

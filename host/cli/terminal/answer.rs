@@ -9,6 +9,7 @@ use anstyle::Style;
 
 use super::{BOLD, DIM, PLACE, Text};
 use crate::InvestigationSession;
+use crate::session::READ_AS;
 
 /// `here` is the user's folder, relative to the root.
 pub(in crate::cli) fn print_answer(session: &InvestigationSession, here: &Path) {
@@ -25,8 +26,15 @@ pub(super) fn print_body(session: &InvestigationSession, here: &Path) {
     }
     let paths = cited_paths(session);
     let mut text = Text::default();
-    for (index, line) in session.answer.split('\n').enumerate() {
-        let style = if index == 0 || line.starts_with("## ") { BOLD } else { Style::new() };
+    let mut is_headline = true;
+    for line in session.answer.split('\n') {
+        if session.reading.is_some() && line.starts_with(READ_AS) {
+            text.styled(DIM, line).end_line();
+            is_headline = true;
+            continue;
+        }
+        let is_bold = std::mem::take(&mut is_headline) || line.starts_with("## ");
+        let style = if is_bold { BOLD } else { Style::new() };
         match line.split_once(" │ ").filter(|(number, _)| number.trim().parse::<u32>().is_ok()) {
             Some((number, code)) => text.styled(DIM, format!("{number} │ ")).plain(code),
             None => with_places(&mut text, line, style, paths.as_ref(), here),

@@ -9,6 +9,7 @@ pub mod frames;
 pub mod lines;
 pub mod manifests;
 pub mod output;
+pub mod path_names;
 pub mod paths;
 pub mod prose;
 pub mod question;

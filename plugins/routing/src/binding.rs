@@ -33,16 +33,27 @@ pub fn bind(need: &Need<'_>, text: &str, terms: &[Term<'_>], facts: &Facts) -> O
     };
     let is_keywords = !terms.iter().any(|term| term.is_filler() && term.starts_clause);
     if need.is_fallback() {
+        let topics = terms.iter().filter(|term| term.is_asked && term.hole() == Some(Hole::Topic));
+        let acts =
+            |pair: &[Term<'_>]| pair[0].word.is("does") && pair[1].word.is("it program app tool");
         binding.signals += Signals::NONE
             .with(Signal::Fallback, true)
+            .with(Signal::FallbackTopics, (topics.count() as f32).sqrt())
+            .with(Signal::FallbackBehaviour, terms.windows(2).any(acts))
             .with(Signal::FallbackWithName, terms.iter().any(Term::is_name))
             .with(Signal::FallbackKeywords, is_keywords);
         return Some(binding);
     }
     binding.fill(&candidates::Context { need, text, terms, facts, exact: exact.as_ref() });
     binding.count_leftovers(need, terms, is_keywords);
+    let names =
+        binding.values.iter().flatten().filter(|value| value.hole.0 == Hole::Symbol).count();
+    binding.signals += Signals::NONE
+        .with(Signal::LoneNameUnused, names == 0 && matches!(terms, [only] if only.hint.is_some()))
+        .with(Signal::TwoNames, names > 1);
     let slots = need.slots.iter().zip(&binding.values);
-    match slots.filter(|(slot, value)| slot.is_required && value.is_none()).collect::<Vec<_>>()[..] {
+    match slots.filter(|(slot, value)| slot.is_required && value.is_none()).collect::<Vec<_>>()[..]
+    {
         [] => {}
         // It is worth asking "which one?" only of a question that is otherwise clear.
         [(slot, _)] if binding.unexplained.is_empty() && !slot.holes[0].0.is_prose() => {
@@ -62,7 +73,8 @@ impl Binding {
             .collect();
         // A required slot chooses before an optional one.
         options.sort_by(|(a, first), (b, second)| {
-            (slots[*b].is_required.cmp(&slots[*a].is_required)).then(second.merit.total_cmp(&first.merit))
+            (slots[*b].is_required.cmp(&slots[*a].is_required))
+                .then(second.merit.total_cmp(&first.merit))
         });
         self.doubts = options.iter().flat_map(|(_, candidate)| candidate.doubts.clone()).collect();
         for (slot, candidate) in options {
@@ -91,13 +103,21 @@ impl Binding {
     fn count_leftovers(&mut self, need: &Need<'_>, terms: &[Term<'_>], is_keywords: bool) {
         for (at, term) in terms.iter().enumerate() {
             let signal = match (term.token.class(), term.hole(), term.is_asked) {
-                _ if term.is_filler() || self.takes(terms, at) => continue,
+                _ if term.is_grammar() || self.takes(terms, at) => continue,
                 (Some(class), ..) if need.share(class) > 0.0 => continue,
+                (_, _, is_asked) if term.is_filler() => {
+                    self.signals[Signal::GeneralWords] += f32::from(is_asked);
+                    continue;
+                }
                 (_, None | Some(Hole::Topic), false) => Signal::InContext,
                 (_, _, false) => Signal::UnusedInContext,
                 (_, None, true) => Signal::ForeignWords,
                 (_, Some(Hole::Topic), true) => Signal::UnknownWords,
-                (_, Some(Hole::Number), _) if need.examples.iter().any(|it| it.contains(&term.token)) => continue,
+                (_, Some(Hole::Number), _)
+                    if need.examples.iter().any(|it| it.contains(&term.token)) =>
+                {
+                    continue;
+                }
                 _ => Signal::UnusedValues,
             };
             self.signals[signal] += 1.0;
@@ -105,20 +125,23 @@ impl Binding {
                 self.unexplained.push(at);
             }
         }
-        let (unknown, foreign) = (self.signals[Signal::UnknownWords], self.signals[Signal::ForeignWords]);
+        let (unknown, foreign) =
+            (self.signals[Signal::UnknownWords], self.signals[Signal::ForeignWords]);
         if self.signals[Signal::EvidentValues] > 0.0 {
             self.signals[Signal::UnknownBesideName] = unknown;
             self.signals[Signal::ForeignBesideName] = foreign;
         }
         if is_keywords {
-            self.signals[Signal::AmongKeywords] = unknown + foreign;
+            self.signals[Signal::AmongKeywords] =
+                unknown + foreign + self.signals[Signal::GeneralWords];
         }
     }
 
     /// Whether a value holds this term, or the same name said again.
     fn takes(&self, terms: &[Term<'_>], at: usize) -> bool {
         let holds = |taken: &Range<usize>| {
-            taken.contains(&at) || (taken.len() == 1 && terms[taken.start].word.text == terms[at].word.text)
+            taken.contains(&at)
+                || (taken.len() == 1 && terms[taken.start].word.text == terms[at].word.text)
         };
         self.values.iter().flatten().any(|value| holds(&value.terms))
     }
@@ -135,7 +158,11 @@ impl Binding {
                 None if term.hole() == Some(Hole::Topic) => continue,
                 None => term.token,
             };
-            masked.push(Term { token, starts_clause: std::mem::take(&mut starts_clause), ..term.clone() });
+            masked.push(Term {
+                token,
+                starts_clause: std::mem::take(&mut starts_clause),
+                ..term.clone()
+            });
         }
         masked
     }

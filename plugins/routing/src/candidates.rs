@@ -50,7 +50,9 @@ impl Context<'_> {
             if hole.0.is_prose() {
                 all.extend(self.prose(hole));
             } else {
-                all.extend((0..self.terms.len()).filter_map(|at| self.name(hole, at, slot.is_required)));
+                all.extend(
+                    (0..self.terms.len()).filter_map(|at| self.name(hole, at, slot.is_required)),
+                );
             }
         }
         all
@@ -71,18 +73,26 @@ impl Context<'_> {
         let if_required = if is_required { IfAbsent::Keep } else { IfAbsent::Drop };
         // Without a look-up, it stands on its spelling alone.
         let (signal, look_up) = match (hole.0, term.hole()) {
-            (Hole::Path, Some(Hole::Path)) if !written.starts_with('{') => (Signal::EvidentValues, Some(IfAbsent::Keep)),
+            (Hole::Path, Some(Hole::Path)) if !written.starts_with('{') => {
+                (Signal::EvidentValues, Some(IfAbsent::Keep))
+            }
             (Hole::DefiningFile, Some(Hole::Path)) => (Signal::EvidentValues, Some(IfAbsent::Drop)),
             (Hole::Module, Some(Hole::Path)) => (Signal::EvidentValues, None),
             (hole, Some(shape)) if hole == shape => (Signal::EvidentValues, None),
             (Hole::Module, Some(Hole::Symbol)) => (Signal::OtherShape, Some(IfAbsent::Keep)),
             (Hole::Path, Some(Hole::Symbol)) => (Signal::OtherShape, Some(IfAbsent::Drop)),
-            (Hole::Symbol, Some(Hole::Path)) if is_name(written) => (Signal::OtherShape, Some(IfAbsent::Drop)),
-            (Hole::Symbol, _) if is_word && is_name(written) => (Signal::PlainNames, Some(if_required)),
+            (Hole::Symbol, Some(Hole::Path)) if is_name(written) => {
+                (Signal::OtherShape, Some(IfAbsent::Drop))
+            }
+            (Hole::Symbol, _) if is_word && is_name(written) => {
+                (Signal::PlainNames, Some(if_required))
+            }
             (Hole::Path, _) if is_word => (Signal::PlainNames, Some(IfAbsent::Drop)),
             (Hole::Module, _) if is_word => (Signal::PlainNames, Some(if_required)),
             (Hole::Author, _) if is_word && is_expected => (Signal::RareNames, Some(if_required)),
-            (Hole::Author, Some(Hole::Symbol)) if is_exact => (Signal::RareNames, Some(IfAbsent::Drop)),
+            (Hole::Author, Some(Hole::Symbol)) if is_exact => {
+                (Signal::RareNames, Some(IfAbsent::Drop))
+            }
             (Hole::Revision, shape) if is_expected && (is_word || shape == Some(Hole::Path)) => {
                 (Signal::RareNames, Some(IfAbsent::Drop))
             }
@@ -103,7 +113,8 @@ impl Context<'_> {
                 .with(signal, true)
                 .with(Signal::EvidentValues, signal == Signal::OtherShape)
                 .with(Signal::HintedNames, is_hinted),
-            merit: standing + fits + f32::from(is_exact) + f32::from(term.is_asked) * 0.2 - at as f32 * 0.001,
+            merit: standing + fits + f32::from(is_exact) + f32::from(term.is_asked) * 0.2
+                - at as f32 * 0.001,
             doubts: Vec::new(),
             is_certain: signal == Signal::EvidentValues,
         };
@@ -145,7 +156,9 @@ impl Context<'_> {
     fn take_surname(&self, author: &mut Candidate) {
         author.text = author.text.trim_start_matches('@').to_owned();
         let next = self.terms.get(author.terms.end).filter(|next| !next.starts_clause);
-        if let Some(next) = next.filter(|it| it.hole() == Some(Hole::Topic) && it.word.is_capitalised()) {
+        if let Some(next) =
+            next.filter(|it| it.hole() == Some(Hole::Topic) && it.word.is_capitalised())
+        {
             author.terms.end += 1;
             author.text = format!("{} {}", author.text, next.word.text);
         }
@@ -156,11 +169,18 @@ impl Context<'_> {
         let is_name = |term: &Term<'_>| !term.is_filler() && term.hole() != Some(Hole::Period);
         let names = match &self.terms[at..] {
             [bound, old, and, new, ..]
-                if bound.word.is("between from") && and.word.is("and to") && is_name(old) && is_name(new) =>
+                if bound.word.is("between from")
+                    && and.word.is("and to")
+                    && is_name(old)
+                    && is_name(new) =>
             {
                 vec![old, new]
             }
-            [bound, name, ..] if (bound.word.is(BOUNDS) || bound.word.is("on")) && is_name(name) => vec![name],
+            [bound, name, ..]
+                if (bound.word.is(BOUNDS) || bound.word.is("on")) && is_name(name) =>
+            {
+                vec![name]
+            }
             _ => return None,
         };
         let mut doubts = Vec::new();
@@ -173,28 +193,47 @@ impl Context<'_> {
         }
         let terms = at..at + 2 * names.len();
         let (text, signals) = (self.written(&terms), Signals::NONE.with(Signal::RareNames, true));
-        Some(Candidate { hole, terms, text, signals, merit: 2.0, is_certain: doubts.is_empty(), doubts })
+        Some(Candidate {
+            hole,
+            terms,
+            text,
+            signals,
+            merit: 2.0,
+            is_certain: doubts.is_empty(),
+            doubts,
+        })
     }
 
     fn prose(&self, hole: NumberedHole) -> Option<Candidate> {
         let is_quoted = |term: &Term<'_>| term.word.is_quoted || term.hole() == Some(Hole::Text);
-        let quoted = if hole.0 == Hole::Text { self.terms.iter().position(is_quoted) } else { None };
+        let quoted =
+            if hole.0 == Hole::Text { self.terms.iter().position(is_quoted) } else { None };
         let exact = self.exact.and_then(|exact| exact.holes.iter().find(|taken| taken.0 == hole));
         let (terms, is_certain) = match (quoted, exact) {
             (Some(at), _) if exact.is_none_or(|(_, taken)| taken.len() == 1) => (at..at + 1, true),
             (_, Some((_, taken))) => (taken.clone(), false),
             _ => {
                 let is_open = |term: &Term<'_>| term.is_asked && self.is_foreign(term);
-                (self.terms.iter().position(is_open)?..self.terms.iter().rposition(is_open)? + 1, false)
+                (
+                    self.terms.iter().position(is_open)?..self.terms.iter().rposition(is_open)? + 1,
+                    false,
+                )
             }
         };
         let names = self.terms[terms.clone()].iter().filter(|term| term.is_name()).count() as f32;
-        let words = self.terms[terms.clone()].iter().filter(|term| !term.is_filler()).count() as f32;
+        let words =
+            self.terms[terms.clone()].iter().filter(|term| !term.is_filler()).count() as f32;
         let signals = match hole.0 {
+            _ if is_certain && names > 0.0 => Signals::NONE.with(Signal::OtherShape, true),
             _ if is_certain => Signals::NONE.with(Signal::EvidentValues, true),
             Hole::Text if exact.is_some() => Signals::NONE.with(Signal::Topic, true),
-            Hole::Text => Signals::NONE.with(Signal::UnquotedText, true).with(Signal::TopicWords, words),
-            _ => Signals::NONE.with(Signal::Topic, true).with(Signal::TopicWords, words).with(Signal::NamesInTopic, names),
+            Hole::Text => {
+                Signals::NONE.with(Signal::UnquotedText, true).with(Signal::TopicWords, words)
+            }
+            _ => Signals::NONE
+                .with(Signal::Topic, true)
+                .with(Signal::TopicWords, words)
+                .with(Signal::NamesInTopic, names),
         };
         // One word is sooner a name, if the repository has it, and several are sooner prose.
         let merit = match hole.0 {
@@ -203,12 +242,17 @@ impl Context<'_> {
             Hole::Topic => -0.5,
             _ => -1.0,
         };
-        let text = if terms.len() == 1 { self.terms[terms.start].word.text.clone() } else { self.written(&terms) };
+        let text = if terms.len() == 1 {
+            self.terms[terms.start].word.text.clone()
+        } else {
+            self.written(&terms)
+        };
         Some(Candidate { hole, terms, text, signals, merit, doubts: Vec::new(), is_certain })
     }
 
     fn written(&self, terms: &Range<usize>) -> String {
-        let (first, last) = (&self.terms[terms.start].word.span, &self.terms[terms.end - 1].word.span);
+        let (first, last) =
+            (&self.terms[terms.start].word.span, &self.terms[terms.end - 1].word.span);
         self.text[first.start.min(last.start)..last.end.max(first.end)].to_owned()
     }
 
@@ -228,8 +272,10 @@ impl Context<'_> {
         let (before, after) = (at.checked_sub(1).and_then(class), class(at + 1));
         let is_hole = |token: Token| matches!(token, Token::Hole(known) if is_same(known, hole));
         let pairs = || self.need.examples.iter().flat_map(|example| example.windows(2));
-        let follows = before.is_some() && pairs().any(|pair| is_hole(pair[1]) && pair[0].class() == before);
-        let precedes = after.is_some() && pairs().any(|pair| is_hole(pair[0]) && pair[1].class() == after);
+        let follows =
+            before.is_some() && pairs().any(|pair| is_hole(pair[1]) && pair[0].class() == before);
+        let precedes =
+            after.is_some() && pairs().any(|pair| is_hole(pair[0]) && pair[1].class() == after);
         f32::from(follows) * 0.6 + f32::from(precedes) * 0.4
     }
 }

@@ -45,13 +45,18 @@ impl Classifier {
     pub fn train(needs: &[&Need<'_>], terms: &[Term<'_>]) -> Self {
         // Any word can be part of a topic. The fallback's examples are shown with this question's
         // own in theirs, so that those words alone do not rule it out.
-        let telling: Vec<_> = terms.iter().filter(|term| term.hole().is_none() && !term.is_filler()).collect();
+        let telling: Vec<_> =
+            terms.iter().filter(|term| term.hole().is_none() && !term.is_filler()).collect();
         let mut topics = 0;
         let mut filled = |token: Token| {
             let is_topic = matches!(token, Token::Hole((Hole::Topic, _)));
             topics += usize::from(is_topic);
             let is_its_turn = is_topic && topics % TOPICS_TO_A_WORD == 0 && !telling.is_empty();
-            if is_its_turn { telling[topics / TOPICS_TO_A_WORD % telling.len()].token } else { token }
+            if is_its_turn {
+                telling[topics / TOPICS_TO_A_WORD % telling.len()].token
+            } else {
+                token
+            }
         };
         let positions = QuickMap::with_capacity_and_hasher(3500, Default::default());
         let mut classifier = Self { positions, weights: Vec::new(), classes: needs.len() };
@@ -63,7 +68,8 @@ impl Classifier {
             let importance = (mean as f32 / size).sqrt().min(2.5);
             for (index, example) in need.examples.iter().enumerate() {
                 let start = features.len();
-                let tokens = example.iter().map(|&token| if is_fallback { filled(token) } else { token });
+                let tokens =
+                    example.iter().map(|&token| if is_fallback { filled(token) } else { token });
                 each_feature(tokens, |key| {
                     let next = classifier.positions.len() as u32;
                     let position = *classifier.positions.entry(key).or_insert(next);

@@ -7,7 +7,7 @@ use crate::words::Word;
 const QUESTION_WORDS: &str = "what whats which who whos whom whose where wheres when why how";
 const AUXILIARIES: &str = "is are was were do does did has have can could should would will any";
 const REQUESTS: &str = "show list find give tell explain describe trace locate point take walk \
-    summarize summarise outline check look help catch bring grep search compare";
+    summarize summarise outline check look help catch bring compare";
 /// All that "could you please tell me" and "I would like to know" are made of.
 const COURTESIES: &str = "hi hello hey there please pls can could would will do you i we are am was \
     like love want wanna need have trying just to know tell show explain wonder wondering curious \

@@ -75,21 +75,24 @@ impl<'a> Router<'a> {
     pub fn read(&self, text: &str, facts: &Facts) -> Vec<Reading<'a>> {
         let spellings = spelling::spellings(text, &self.vocabulary);
         let parsed: Vec<_> = spellings.iter().map(|spelling| parse(&spelling.text)).collect();
-        let terms: Vec<_> =
-            parsed.iter().map(|(words, clauses)| question::terms(words, clauses, &self.vocabulary)).collect();
+        let terms: Vec<_> = parsed
+            .iter()
+            .map(|(words, clauses)| question::terms(words, clauses, &self.vocabulary))
+            .collect();
         let contenders = self.shortlist(&spellings, &terms, facts);
         if contenders.is_empty() || terms[0].is_empty() {
             return Vec::new();
         }
-        let needs: Vec<_> = contenders.iter().map(|contender| &self.needs[contender.need]).collect();
+        let needs: Vec<_> =
+            contenders.iter().map(|contender| &self.needs[contender.need]).collect();
         let classifier = Classifier::train(&needs, &terms[0]);
         let reading = |(class, contender): (usize, &Contender)| {
             let (need, terms) = (needs[class], &terms[contender.spelling]);
-            let masked = if need.is_fallback() { terms.clone() } else { contender.binding.mask(terms) };
+            let masked =
+                if need.is_fallback() { terms.clone() } else { contender.binding.mask(terms) };
             let signals = (contender.signals)
                 .with(Signal::Classifier, classifier.scores(&masked)[class])
-                .with(Signal::ClassifierUnmasked, classifier.scores(terms)[class])
-                .with(Signal::Opening, similarity::opening(need, terms));
+                .with(Signal::ClassifierUnmasked, classifier.scores(terms)[class]);
             let (words, clauses) = &parsed[contender.spelling];
             let asked = span(&spellings[contender.spelling].text, words, clauses).unwrap_or(text);
             Reading::new(need, &contender.binding, terms, asked, signals)
@@ -100,7 +103,12 @@ impl<'a> Router<'a> {
     }
 
     /// The needs whose examples have most of the question's telling words, and the fallback.
-    fn shortlist(&self, spellings: &[Spelling], terms: &[Vec<Term<'_>>], facts: &Facts) -> Vec<Contender> {
+    fn shortlist(
+        &self,
+        spellings: &[Spelling],
+        terms: &[Vec<Term<'_>>],
+        facts: &Facts,
+    ) -> Vec<Contender> {
         let mut contenders = Vec::new();
         for (at, (spelling, terms)) in spellings.iter().zip(terms).enumerate() {
             let overlaps = similarity::overlaps(&self.needs, terms);
@@ -109,8 +117,13 @@ impl<'a> Router<'a> {
                 if at > 0 && need.is_fallback() {
                     continue;
                 }
-                let Some(binding) = binding::bind(need, &spelling.text, terms, facts) else { continue };
-                let mut signals = binding.signals.with(Signal::Overlap, overlaps[index]);
+                let Some(binding) = binding::bind(need, &spelling.text, terms, facts) else {
+                    continue;
+                };
+                let mut signals = (binding.signals).with(Signal::Overlap, overlaps[index]).with(
+                    if need.is_fallback() { Signal::FallbackOpening } else { Signal::Opening },
+                    similarity::opening(need, terms),
+                );
                 signals += spelling.signals;
                 if !need.is_fallback() {
                     signals[Signal::NearestExample] = similarity::nearest_example(need, terms);
@@ -120,7 +133,9 @@ impl<'a> Router<'a> {
         }
         // The overlap stands in for the classifier, which is yet to be trained.
         let promise = |it: &Contender| {
-            it.signals.score() + OVERLAP_FOR_CLASSIFIER * it.signals[Signal::Overlap] + 100.0 * it.signals[Signal::Fallback]
+            it.signals.score()
+                + OVERLAP_FOR_CLASSIFIER * it.signals[Signal::Overlap]
+                + 100.0 * it.signals[Signal::Fallback]
         };
         contenders.sort_by(|a, b| a.need.cmp(&b.need).then(promise(b).total_cmp(&promise(a))));
         contenders.dedup_by_key(|contender| contender.need);

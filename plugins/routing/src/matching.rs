@@ -17,6 +17,11 @@ pub struct Match {
 pub fn best(need: &Need<'_>, terms: &[Term<'_>]) -> Option<Match> {
     let start = terms.iter().position(|term| term.is_asked)?;
     let end = terms.iter().rposition(|term| term.is_asked)? + 1;
+    if terms[start..end].iter().filter(|term| term.word.stop == Some('.')).count()
+        > usize::from(terms[end - 1].word.stop == Some('.'))
+    {
+        return None;
+    }
     let matches = need.examples.iter().filter_map(|example| {
         let mut holes = Vec::new();
         matches(example, &terms[..end], start, &mut holes)

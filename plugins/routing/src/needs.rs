@@ -49,7 +49,8 @@ impl<'a> Need<'a> {
         vocabulary: &mut Vocabulary<'a>,
     ) -> Self {
         let is_fallback = source.arguments.values().any(|value| value == "{question}");
-        let examples: Vec<_> = source.ask.iter().map(|text| tokens(text, is_fallback, vocabulary)).collect();
+        let examples: Vec<_> =
+            source.ask.iter().map(|text| tokens(text, is_fallback, vocabulary)).collect();
         let mut counts = vec![0_u16; vocabulary.classes()];
         for class in examples.iter().flatten().filter_map(|token| token.class()) {
             counts[usize::from(class)] = counts[usize::from(class)].saturating_add(1);
@@ -67,7 +68,8 @@ impl<'a> Need<'a> {
     /// The share of its examples that have a word of this class.
     pub fn share(&self, class: Id) -> f32 {
         let count = self.counts.get(usize::from(class)).copied().unwrap_or(0);
-        f32::from(count) / self.examples.len() as f32
+        // A few examples prove little of how common a word is.
+        f32::from(count) / (self.examples.len() + 10) as f32
     }
 
     pub fn takes(&self, hole: Hole) -> bool {

@@ -83,10 +83,14 @@ pub fn terms<'q>(
 
 fn tokens(word: &Word, next: Option<&Word>, vocabulary: &Vocabulary<'_>) -> Vec<Token> {
     let lower = word.text.to_lowercase();
-    // `GitHub` and `--staged` are written as code is, but are words of some example.
+    // `GitHub`, `install_requires` and `--staged` are written as code is, but are words of some example.
     let is_word = match word.shape {
         None => true,
-        Some(Hole::Symbol) => ["github", "pypi"].contains(&&*lower),
+        Some(Hole::Symbol) => {
+            word.text.len() == word.span.len()
+                && (lower.contains('_') || word.is_capitalised())
+                && vocabulary.has_spelling(&lower)
+        }
         Some(Hole::Text) => lower.starts_with("--"),
         Some(_) => false,
     };
@@ -97,6 +101,13 @@ fn tokens(word: &Word, next: Option<&Word>, vocabulary: &Vocabulary<'_>) -> Vec<
     }
     let whole = || vocabulary.get(&lower).map(|entry| vec![entry]);
     let parts = || lower.split('-').map(|part| vocabulary.get(part)).collect();
+    // In "the shop.cart module", a name is a path.
+    let is_called_a_path = word.shape == Some(Hole::Symbol)
+        && word.stop.is_none()
+        && next.is_some_and(|it| it.is(PATH_NOUNS));
+    if is_called_a_path && !word.is_capitalised() {
+        return vec![Token::Hole((Hole::Path, 1))];
+    }
     match if is_word && !word.is_quoted { whole().or_else(parts) } else { None } {
         Some(entries) => entries
             .into_iter()
@@ -112,7 +123,10 @@ fn hint(words: &[Word], at: usize, is_first: bool) -> Option<Hole> {
     let next_is =
         |list: &str| word.stop.is_none() && words.get(at + 1).is_some_and(|it| it.is(list));
     let follows = |list: &str| at > 0 && words[at - 1].is(list);
-    let is_name = word.is_capitalised() && !is_first && word.text.contains(char::is_lowercase);
+    let is_name = word.is_capitalised()
+        && !is_first
+        && word.text.contains(char::is_lowercase)
+        && !word.text.contains('-');
     if word.is(SYMBOL_NOUNS) || word.is(PATH_NOUNS) {
         None
     } else if next_is(PATH_NOUNS) && follows("the") {

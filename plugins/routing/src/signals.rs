@@ -15,58 +15,70 @@ macro_rules! signals {
 
 signals! {
     /// The logarithm of the classifier's chance for the need, with the values masked.
-    Classifier = 0.7,
+    Classifier = 0.48,
     /// The same for the question as it stands.
-    ClassifierUnmasked = 0.3,
+    ClassifierUnmasked = 0.33,
     /// How much commoner the question's words are in the need's examples than in others.
-    Overlap = 0.1,
+    Overlap = 0.78,
     /// The largest share of one example's telling words that the question has.
-    NearestExample = 1.0,
+    NearestExample = 4.68,
     /// How many words the question opens with as some example does.
-    Opening = 0.1,
+    Opening = 0.54,
     /// The words spelt out by an example that matches the whole question.
-    WordForWord = 0.3,
+    WordForWord = -0.02,
     /// That example has no hole for prose.
-    IsAnExample = 1.0,
+    IsAnExample = 3.87,
     /// Words that no example of any need has.
-    UnknownWords = -1.3,
+    UnknownWords = -1.79,
     /// Words that only other needs' examples have.
-    ForeignWords = -0.7,
+    ForeignWords = -1.48,
+    /// Words that could be said of any code, and that the need's examples lack.
+    GeneralWords = -0.62,
     /// Unknown words matter less if a name shows what the question is about.
-    UnknownBesideName = 0.6,
-    ForeignBesideName = 0.3,
+    UnknownBesideName = -0.03,
+    ForeignBesideName = 0.53,
     /// Unknown or foreign words in a clause that only gives context.
-    InContext = -0.1,
+    InContext = -0.24,
     /// Names, paths and periods that the call would leave out.
-    UnusedValues = -2.5,
-    UnusedInContext = -0.5,
-    MissingValue = -2.5,
+    UnusedValues = -0.75,
+    UnusedInContext = -1.43,
+    MissingValue = -3.68,
     /// Values whose spelling shows what they are.
-    EvidentValues = 0.5,
+    EvidentValues = 1.05,
     /// Plain words taken for the name of some code, since most words name something.
-    PlainNames = -0.9,
+    PlainNames = -4.12,
     /// Those of them with a capital, or a noun such as "function" beside them.
-    HintedNames = 0.6,
+    HintedNames = 4.31,
     /// A function's name taken for a file's, or the reverse.
-    OtherShape = -0.5,
+    OtherShape = -1.05,
     /// A plain word that the repository has nothing for. The tool can still say so.
-    AbsentName = -2.0,
+    AbsentName = -0.26,
     /// Few words name an author, a branch or a tag, so one that does is a strong sign.
-    RareNames = 1.0,
-    Topic = -1.0,
-    TopicWords = -0.3,
+    RareNames = -1.12,
+    Topic = -0.75,
+    TopicWords = -0.90,
     /// Names within a topic. Prose about a name is another question than one about the name.
-    NamesInTopic = -1.5,
-    UnquotedText = -3.0,
+    NamesInTopic = -2.92,
+    UnquotedText = -3.76,
     /// Words taken to be mistyped. A short one is often another word.
-    ShortTypos = -1.2,
-    LongTypos = -0.3,
-    Fallback = 0.0,
-    FallbackWithName = -0.5,
+    ShortTypos = -1.29,
+    LongTypos = -0.62,
+    Fallback = -1.80,
+    FallbackWithName = -0.55,
+    /// As `Opening`. The fallback's examples share little else.
+    FallbackOpening = 1.57,
+    /// The square root of the number of unknown words, which are what a search is about.
+    FallbackTopics = 0.15,
+    /// "It" or "the program" is the one that acts, as in "where does it retry".
+    FallbackBehaviour = 0.37,
+    /// The question is one capitalised word, and the reading does not take it for a name.
+    LoneNameUnused = -3.10,
+    /// The question has two names, and the reading takes both.
+    TwoNames = 0.53,
     /// The question is a few keywords and no sentence.
-    FallbackKeywords = 0.5,
+    FallbackKeywords = 2.22,
     /// Unknown or foreign words among keywords, where every word counts.
-    AmongKeywords = -0.5,
+    AmongKeywords = 0.53,
 }
 
 #[derive(Debug, Clone, Copy)]

@@ -8,11 +8,13 @@ use crate::vocabulary::Role;
 pub fn overlaps(needs: &[Need<'_>], terms: &[Term<'_>]) -> Vec<f32> {
     let mut overlaps = vec![0.0; needs.len()];
     for (at, term) in terms.iter().enumerate() {
-        let is_repeated = terms[..at].iter().any(|earlier| earlier.token.class() == term.token.class());
+        let is_repeated =
+            terms[..at].iter().any(|earlier| earlier.token.class() == term.token.class());
         let Some(class) = term.token.class().filter(|_| !is_repeated) else { continue };
         let shares = needs.iter().map(|need| need.share(class));
         let usual = shares.clone().sum::<f32>() / needs.len() as f32 + 0.005;
-        let weight = if term.is_filler() { 0.4 } else { 1.0 } * if term.is_asked { 1.0 } else { 0.5 };
+        let weight =
+            if term.is_filler() { 0.4 } else { 1.0 } * if term.is_asked { 1.0 } else { 0.5 };
         for (overlap, share) in overlaps.iter_mut().zip(shares).filter(|(_, share)| *share > 0.0) {
             *overlap += weight * (share / usual).ln_1p();
         }
@@ -41,7 +43,10 @@ pub fn nearest_example(need: &Need<'_>, terms: &[Term<'_>]) -> f32 {
 pub fn opening(need: &Need<'_>, terms: &[Term<'_>]) -> f32 {
     let asked = &terms[terms.iter().position(|term| term.is_asked).unwrap_or(0)..];
     let shared = |example: &Vec<Token>| {
-        let same = example.iter().zip(asked).take_while(|(token, term)| token.class() == term.token.class());
+        let same = example
+            .iter()
+            .zip(asked)
+            .take_while(|(token, term)| token.class() == term.token.class());
         same.filter(|(token, _)| token.class().is_some()).count()
     };
     need.examples.iter().map(shared).max().unwrap_or(0).min(4) as f32

@@ -19,7 +19,10 @@ pub fn spellings(text: &str, vocabulary: &Vocabulary<'_>) -> Vec<Spelling> {
     // From the end, so that the positions of the remaining words stay true.
     for word in words::split(text).into_iter().rev() {
         let lower = word.text.to_lowercase();
-        if word.shape.is_some() || word.span.len() != lower.len() || vocabulary.get(&lower).is_some() {
+        if word.shape.is_some()
+            || word.span.len() != lower.len()
+            || vocabulary.get(&lower).is_some()
+        {
             continue;
         }
         let signal = if lower.len() < LONG_WORD { Signal::ShortTypos } else { Signal::LongTypos };
@@ -28,10 +31,13 @@ pub fn spellings(text: &str, vocabulary: &Vocabulary<'_>) -> Vec<Spelling> {
             for base in 0..earlier {
                 let mut text = spellings[base].text.clone();
                 text.replace_range(word.span.clone(), known);
-                spellings.push(Spelling { text, signals: spellings[base].signals.with(signal, true) });
+                spellings
+                    .push(Spelling { text, signals: spellings[base].signals.with(signal, true) });
             }
         }
-        spellings[1..].sort_by(|a, b| a.signals[Signal::ShortTypos].total_cmp(&b.signals[Signal::ShortTypos]));
+        spellings[1..].sort_by(|a, b| {
+            a.signals[Signal::ShortTypos].total_cmp(&b.signals[Signal::ShortTypos])
+        });
         spellings.truncate(1 + MOST_RESPELLINGS);
     }
     spellings
@@ -50,9 +56,12 @@ pub fn is_slip(typed: &[u8], known: &[u8]) -> bool {
         ([a, rest @ ..], [b, other @ ..]) if rest == other => {
             let keys = b"qwertyuiop asdfghjkl zxcvbnm";
             let are_neighbours = keys.windows(2).any(|pair| pair == [*a, *b] || pair == [*b, *a]);
-            (are_neighbours && typed.len() > 3) || (is_vowel(*a) && is_vowel(*b) && typed.len() > LONG_WORD)
+            (are_neighbours && typed.len() > 3)
+                || (is_vowel(*a) && is_vowel(*b) && typed.len() > LONG_WORD)
         }
-        (typed, known) => same > 0 && (typed.get(1..) == Some(known) || known.get(1..) == Some(typed)),
+        (typed, known) => {
+            same > 0 && (typed.get(1..) == Some(known) || known.get(1..) == Some(typed))
+        }
     }
 }
 

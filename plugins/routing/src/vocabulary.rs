@@ -92,6 +92,10 @@ impl<'a> Vocabulary<'a> {
         })
     }
 
+    pub fn has_spelling(&self, word: &str) -> bool {
+        self.spellings.contains_key(word)
+    }
+
     /// Learns a word of an example.
     pub fn add(&mut self, word: Cow<'a, str>) -> Entry {
         if let Some(&entry) = self.spellings.get(&*word) {
@@ -108,11 +112,14 @@ impl<'a> Vocabulary<'a> {
         let bare = stem(word);
         let is_near = |known: &str| {
             let has_stem = bare.len() > 4 && known.as_bytes()[0] == bare.as_bytes()[0];
-            is_slip(word.as_bytes(), known.as_bytes()) || (has_stem && is_slip(bare.as_bytes(), stem(known).as_bytes()))
+            is_slip(word.as_bytes(), known.as_bytes())
+                || (has_stem && is_slip(bare.as_bytes(), stem(known).as_bytes()))
         };
         let near = self.spellings.iter().filter(|(known, _)| is_near(known));
         let mut near: Vec<_> = near.map(|(known, entry)| (entry.class, &**known)).collect();
-        near.sort_by_key(|&(class, known)| (class, !is_slip(word.as_bytes(), known.as_bytes()), known));
+        near.sort_by_key(|&(class, known)| {
+            (class, !is_slip(word.as_bytes(), known.as_bytes()), known)
+        });
         near.dedup_by_key(|(class, _)| *class);
         near.into_iter().map(|(_, known)| known).collect()
     }

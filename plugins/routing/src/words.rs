@@ -46,8 +46,35 @@ pub fn split(question: &str) -> Vec<Word> {
         let start = question.len() - rest.len();
         let (piece, after) = rest.split_at(piece_length(rest));
         rest = after.trim_start();
+        // A git command in backticks is the question itself.
+        if piece.starts_with("`git ") {
+            rest = &question[start + 1..];
+            continue;
+        }
+        let piece = if piece.matches('`').count() == 1 {
+            piece.trim_end_matches(['`', '?', '.', ','])
+        } else {
+            piece
+        };
         let bare = piece.trim_end_matches(['?', '!', '.', ',', ';', ':', '…', '—']);
         let stop = piece[bare.len()..].chars().next_back();
+        // "2+2" is a sum, as "2 + 2" is.
+        if let Some(at) = bare.find(['+', '*', '^']).filter(|_| {
+            bare.len() > 1 && bare.chars().all(|it| it.is_ascii_digit() || "+*^".contains(it))
+        }) {
+            let length = at.max(1);
+            words.extend(read(&bare[..length], start));
+            rest = &question[start + length..];
+            continue;
+        }
+        if ["->", "→", "=>"].contains(&bare) {
+            words.extend(
+                read("to", start)
+                    .into_iter()
+                    .map(|to| Word { span: start..start + bare.len(), ..to }),
+            );
+            continue;
+        }
         let is_dash = ["-", "--", "–"].contains(&bare) && !rest.starts_with(char::is_numeric);
         if bare.is_empty() || is_dash {
             words.last_mut().into_iter().for_each(|last| last.stop = stop.or(Some(',')));
@@ -56,7 +83,8 @@ pub fn split(question: &str) -> Vec<Word> {
         if piece.starts_with('(') {
             words.last_mut().into_iter().for_each(|last| last.stop = last.stop.or(Some(',')));
         }
-        let first = words.len();
+        let ends_line = after[..after.len() - rest.len()].contains('\n');
+        let (first, stop) = (words.len(), stop.or(ends_line.then_some('.')));
         words.extend(read(bare, start));
         words[first..].last_mut().into_iter().for_each(|last| last.stop = stop);
     }

@@ -28,6 +28,8 @@ pub mod planner {
 
 /// Sends a panic's message to the host, which shows it when the plugin traps.
 pub(crate) fn log_panics() {
+    // A native unit test has no host to log to.
+    #[cfg(target_arch = "wasm32")]
     std::panic::set_hook(Box::new(|panic| {
         crate::log::write(&panic.to_string().replace('\n', " "))
     }));

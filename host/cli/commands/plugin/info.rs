@@ -100,7 +100,11 @@ pub(super) fn add_usage(text: &mut Text, manifest: &Manifest) {
     if !roles.is_empty() {
         text.styled(BOLD, "Roles: ").plain(roles.join(", ")).end_line();
     }
-    let wordings = descriptor.wordings();
+    let examples = descriptor.examples().unwrap_or_default();
+    let mut wordings: Vec<_> = examples.iter().map(|need| need.ask[0].as_str()).collect();
+    if wordings.is_empty() {
+        wordings = descriptor.wordings();
+    }
     if !wordings.is_empty() {
         text.styled(BOLD, "Chosen for questions such as:").end_line();
     }

@@ -41,7 +41,8 @@ pub(super) fn run(context: &Context, args: Args) -> anyhow::Result<Exit> {
     }
     let manifest = context.examine(&host, &args.file, &component)?;
     let (kind, name, label) = (manifest.kind, &manifest.descriptor.name, manifest.label());
-    let replaces_built_in = Catalog::built_in().get(kind, name).is_ok();
+    let replaces_built_in =
+        Catalog::built_in().get(kind, name).is_ok_and(|it| !it.yields_its_name());
     if replaces_built_in && !context.options.replace_built_in {
         let file = args.file.display();
         return Err(Error::new(format!("{file} has the name of the built-in {label}"))

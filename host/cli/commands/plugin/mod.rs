@@ -7,6 +7,7 @@ mod install;
 pub(in crate::cli) mod list;
 mod new;
 mod remove;
+mod routes;
 mod test;
 
 use crate::cli::{Context, Exit};

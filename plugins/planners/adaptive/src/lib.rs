@@ -1,52 +1,70 @@
 //! `adaptive`, the default planner.
 //!
-//! It tries the surest way first: a tool whose phrases match the question, then a tool for pasted
-//! text, then a file's or a definition's name. Whatever is left goes to ranked search. It knows
+//! Pasted output goes to the tools that map it to code. Any other question goes to the tool whose
+//! examples it most resembles, and to ranked search if it is like none of them. The planner knows
 //! tools only by their descriptors.
 
+mod dry_run;
 mod essential;
 mod follow_up;
-mod general;
 mod locate;
+mod no_tool;
 mod pasted;
+mod phrases;
 mod ranked;
-mod routes;
+mod readings;
 mod sought;
+#[cfg(test)]
+mod tests;
+mod understand;
 
-use sleuth_heuristics::question;
-use sleuth_review_report as review;
+use sleuth_heuristics::{output, question};
+use sleuth_routing::Router;
 use sleuth_sdk::{Conclusion, Descriptor, Investigation, Planner};
+
+use crate::follow_up::Memory;
+
+const NAME: &str = "adaptive";
 
 struct Adaptive;
 
 impl Planner for Adaptive {
+    /// The planner's own examples are of the questions that no one tool claims.
     fn descriptor() -> Descriptor {
-        Descriptor::new("adaptive", "Routes a question to the tool that suits it, and otherwise ranks the code. The default.")
+        Descriptor::new(NAME, "Routes a question to the tool that suits it, and otherwise ranks the code. The default.")
             .request("forge")
             .request("model")
+            .examples_from_json(include_str!("../examples/search.json"))
+            .examples_from_json(include_str!("../examples/no-tool.json"))
     }
 
     async fn investigate(investigation: Investigation) -> Conclusion {
-        let question =
-            follow_up::resolve(&question::plain(&investigation.question), &investigation.earlier);
-        if let Some(arguments) = review::requested(&investigation, &question) {
-            return review::run(&investigation, arguments).await;
-        }
-        if let Some(conclusion) = routes::follow(&investigation, &question).await {
+        let text = question::plain(&output::plain(&investigation.question));
+        if let Some(conclusion) = pasted::explain(&investigation, &text).await {
             return conclusion;
         }
-        if let Some(conclusion) = pasted::explain(&investigation, &question).await {
-            return conclusion;
+        let is_report = text.contains("```")
+            || text.split_whitespace().nth(sleuth_routing::MOST_WORDS).is_some();
+        if is_report {
+            return locate::search(&investigation, &text).await;
         }
-        if let Some(conclusion) = general::answer(&investigation, &question).await {
-            return conclusion;
+        let own = Self::descriptor();
+        let router = Router::new(investigation.tools.iter().chain([&own]));
+        if !investigation.dry_run.is_empty() {
+            return dry_run::routes(&investigation, &router);
         }
-        let found = locate::locate(&investigation, &question).await;
-        if found.sufficient_evidence {
-            locate::read_the_best(&investigation, found).await.explain()
-        } else {
-            found
+        let mut memory = Memory::of(&investigation.earlier);
+        let mut answers: Vec<Conclusion> = Vec::new();
+        for part in understand::parts(&router, &text, &memory) {
+            let answer = understand::answer(&investigation, &router, part, &memory).await;
+            memory.note(&answer);
+            answers.push(answer);
         }
+        let mut first = answers.remove(0);
+        first.subject =
+            answers.iter().rev().find_map(|answer| answer.subject.clone()).or(first.subject);
+        first.further = answers;
+        first
     }
 }
 

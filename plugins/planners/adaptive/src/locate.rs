@@ -1,10 +1,10 @@
 //! Finds code: by a file's name, then by a definition's, then by ranking the text.
 
-use sleuth_heuristics::{paths, words};
-use sleuth_sdk::{Call, Citation, Conclusion, Investigation, Report, json};
+use sleuth_heuristics::{paths, question, words};
+use sleuth_sdk::{Call, Citation, Conclusion, Investigation, Report, Subject, Value, json};
 
-use crate::ranked;
 use crate::sought::Sought;
+use crate::{pasted, ranked};
 
 /// With more words than this, a subject is no file's name.
 const MOST_WORDS_OF_A_NAME: usize = 3;
@@ -14,12 +14,83 @@ const LINES_READ: u32 = 60;
 const CLEAR_ENOUGH: f64 = 0.6;
 const MOST_OPTIONS: usize = 5;
 
-pub async fn locate(investigation: &Investigation, question: &str) -> Conclusion {
+/// Answers a question that no tool claims.
+pub async fn search(investigation: &Investigation, question: &str) -> Conclusion {
+    if let Some(origin) = pasted::explain_bare_message(investigation, question).await {
+        return origin;
+    }
+    let mut found = present(investigation, locate(investigation, question).await).await;
+    found.reading = Some(match question.contains('\n') {
+        true => "search the code for what this report describes".to_owned(),
+        false => format!("search the code for {}", question::subject(question)),
+    });
+    found
+}
+
+/// Makes an answer of the places that were found.
+pub async fn present(investigation: &Investigation, mut found: Conclusion) -> Conclusion {
+    if !found.sufficient_evidence {
+        return found;
+    }
+    found.subject = found.results.first().map(subject);
+    read_the_best(investigation, found).await.explain()
+}
+
+pub fn subject(place: &Citation) -> Subject {
+    let mut subject = Subject::default();
+    (subject.symbol, subject.path, subject.line) =
+        (place.symbol.clone(), place.path.clone(), place.start_line);
+    subject
+}
+
+/// Finds the code that an argument describes or names, and returns the chance that it is the right code.
+pub async fn add_place(
+    investigation: &Investigation,
+    call: &mut Call,
+    argument: &str,
+    defining_file: Option<&str>,
+) -> Result<f64, Box<Conclusion>> {
+    let written = call.arguments[argument].as_str().unwrap_or_default();
+    let defined = match defining_file {
+        Some(path) => look_up(investigation, json!({ "name": written, "path": path })).await,
+        None => None,
+    };
+    let found = match defined {
+        Some(defined) => defined,
+        None => locate(investigation, written).await,
+    };
+    let Some(place) = found.results.first().filter(|_| found.sufficient_evidence) else {
+        return Err(Box::new(found));
+    };
+    let details = [
+        ("path", json!(place.path)),
+        ("start_line", json!(place.start_line)),
+        ("end_line", json!(place.end_line)),
+        ("symbol", json!(place.symbol)),
+    ];
+    for (name, value) in details.into_iter().filter(|(_, value)| !value.is_null()) {
+        call.arguments[name] = value;
+    }
+    Ok(found.confidence)
+}
+
+/// `None` if there is no such definition, and a search for the word may still find what was meant.
+pub async fn definition(investigation: &Investigation, arguments: Value) -> Option<Conclusion> {
+    let name = arguments["name"].as_str().unwrap_or_default().to_owned();
+    let found = look_up(investigation, arguments).await?;
+    (found.sufficient_evidence || is_written_as_code(&name)).then_some(found)
+}
+
+/// An invented name is made of words that occur everywhere, so ranking would only mislead.
+fn is_written_as_code(name: &str) -> bool {
+    words::looks_like_code(name) || name.contains(['.', ':'])
+}
+
+async fn locate(investigation: &Investigation, question: &str) -> Conclusion {
     let sought = Sought::new(question);
     let subject = &sought.subject;
     let mut by_name = Report::default();
     if sought.asks_for_place
-        && sought.kind.is_none()
         && subject.split(' ').count() <= MOST_WORDS_OF_A_NAME
         && subject.contains(char::is_alphanumeric)
     {
@@ -41,19 +112,13 @@ pub async fn locate(investigation: &Investigation, question: &str) -> Conclusion
     if subject.contains('*') && by_name.is_answered() {
         return by_name.into();
     }
-    if sought.is_name() {
-        match look_up(investigation, subject).await {
+    if sought.is_name(question) {
+        match look_up(investigation, json!({ "name": subject })).await {
             // A file that bears the name says more than a field that does.
             Some(defined)
                 if defined.results.first().is_some_and(is_member) && named_file.is_some() => {}
             Some(defined) if defined.sufficient_evidence => return defined,
-            // An invented name is made of words that occur everywhere, so ranking would only mislead.
-            Some(absent)
-                if named_file.is_none()
-                    && (words::looks_like_code(subject) || subject.contains(['.', ':'])) =>
-            {
-                return absent;
-            }
+            Some(absent) if named_file.is_none() && is_written_as_code(subject) => return absent,
             _ => {}
         }
     }
@@ -78,10 +143,10 @@ fn as_files(report: Report, sentence: String) -> Conclusion {
 }
 
 /// `None` if the name is used here but defined elsewhere, or no tool can tell.
-async fn look_up(investigation: &Investigation, name: &str) -> Option<Conclusion> {
-    let reason = "The subject is written as a name, so its definition is the best evidence.";
-    let mut report =
-        investigation.call_role(reason, "find-definitions", json!({ "name": name })).await;
+async fn look_up(investigation: &Investigation, mut arguments: Value) -> Option<Conclusion> {
+    let name = &arguments["name"].as_str().unwrap_or_default().to_owned();
+    let reason = "The subject is a name, so its definition is the best evidence.";
+    let mut report = investigation.call_role(reason, "find-definitions", arguments.clone()).await;
     let meant = report.data.get("meant").and_then(|meant| meant.as_str()).map(|meant| {
         let qualifier = name.trim_end_matches(words::is_identifier_letter);
         format!("{qualifier}{meant}")
@@ -89,8 +154,8 @@ async fn look_up(investigation: &Investigation, name: &str) -> Option<Conclusion
     let mut opening = String::new();
     if let Some(meant) = meant {
         let reason = format!("Nothing is named `{name}`, but `{meant}` is spelt nearly the same.");
-        report =
-            investigation.call_role(&reason, "find-definitions", json!({ "name": meant })).await;
+        arguments["name"] = json!(meant);
+        report = investigation.call_role(&reason, "find-definitions", arguments).await;
         if words::folded(&meant) != words::folded(name) {
             opening = format!("Did you mean `{meant}`? ");
             report.confidence = report.confidence.map(|confidence| confidence * 0.9);
@@ -127,7 +192,7 @@ async fn look_up(investigation: &Investigation, name: &str) -> Option<Conclusion
 
 /// Reads the places that the answer shows, so that the session holds their code and not only a
 /// glimpse of it. That is what a model explains from, and what an agent is handed.
-pub async fn read_the_best(investigation: &Investigation, mut found: Conclusion) -> Conclusion {
+async fn read_the_best(investigation: &Investigation, mut found: Conclusion) -> Conclusion {
     let Some(reader) = investigation.tool_for("read-file") else { return found };
     let call = |place: &Citation| {
         let (start, end) = (place.start_line?, place.end_line?);

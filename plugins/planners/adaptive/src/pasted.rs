@@ -1,19 +1,22 @@
-//! Text that was pasted rather than asked: a stack trace, or an error message.
+//! Text that was pasted rather than asked: a stack trace, a compiler's error, a test's output or a
+//! line of a log, with any words around it.
 
-use sleuth_sdk::{Conclusion, Investigation, json};
+use sleuth_heuristics::text::is_among;
+use sleuth_heuristics::{frames, words};
+use sleuth_sdk::{Citation, Conclusion, Investigation, json};
 
-/// With more words of prose than this around a trace, it is a bug report, and they count too.
-const MOST_WORDS_AROUND_A_TRACE: usize = 12;
-const MOST_LINES_OF_A_MESSAGE: usize = 3;
+use crate::locate;
+
+/// With more words of prose than this, the text is a bug report. Its cause often lies outside the
+/// trace, so the search leads.
+const MOST_WORDS_AROUND: usize = 60;
+/// With more than this, the words are worth a search, whose results follow the frames.
+const FEW_WORDS: usize = 12;
+const MOST_LINES_OF_A_MESSAGE: usize = 4;
 const LONGEST_MESSAGE: usize = 600;
-const QUESTION_WORDS: &[&str] =
-    &["how", "where", "what", "which", "who", "why", "when", "find", "show", "is", "does"];
-const SIGNS_OF_FAILURE: &[&str] = &[
-    "error",
-    "exception",
-    "panic",
-    "fatal",
-    "warning:",
+const LOG_LEVELS: &str = "error err fatal panic warning warn critical info debug exception";
+const QUESTION_WORDS: &str = "how where what which who why when find show is does";
+const COMPLAINTS: &[&str] = &[
     "failed",
     "cannot",
     "can't",
@@ -35,72 +38,175 @@ const SIGNS_OF_FAILURE: &[&str] = &[
     "does not",
 ];
 
+/// `None` if the text holds no output, or none that this repository can have printed.
 pub async fn explain(investigation: &Investigation, text: &str) -> Option<Conclusion> {
-    let attempts = [
-        (
-            is_stack_trace(text),
-            "map-stack-trace",
-            "The text is a stack trace, whose frames name the code.",
-        ),
-        (
-            is_message(text),
-            "find-error-origin",
-            "The text reads like a program's message, so its wording should be in the source.",
-        ),
-    ];
-    for (_, role, reason) in attempts.into_iter().filter(|&(applies, ..)| applies) {
-        let report = investigation.call_role(reason, role, json!({ "text": text })).await;
+    let prose = words_of_prose(text);
+    if !frames::read(text).is_empty() {
+        let reason = "The text holds a program's output, which names places in the code.";
+        let report =
+            investigation.call_role(reason, "map-stack-trace", json!({ "text": text })).await;
         if report.is_answered() {
-            return Some(Conclusion::from(report).explain());
+            let trace =
+                read_as(Conclusion::from(report), "where does this output point in the code");
+            return Some(if prose > FEW_WORDS {
+                with_search(investigation, text, trace, prose).await
+            } else {
+                trace
+            });
         }
     }
-    None
+    let message = if prose > MOST_WORDS_AROUND { None } else { printed_lines(text) };
+    origin(investigation, &message?).await
 }
 
-fn is_stack_trace(text: &str) -> bool {
-    let lines: Vec<_> = text.lines().collect();
-    let Some(first) = lines.iter().position(|line| is_frame(line)) else { return false };
-    let last = lines.iter().rposition(|line| is_frame(line)).unwrap_or(first);
-    // The program's own message comes just before the frames, or after the last one's code.
-    let around = lines[..first].iter().chain(lines.iter().skip(last + 2));
-    let is_message = |line: &str| {
-        ["Traceback", "Error", "Exception", "panic", "goroutine", "backtrace", "signal"]
-            .iter()
-            .any(|sign| line.contains(sign))
-    };
-    let prose: usize =
-        around.filter(|line| !is_message(line)).map(|line| line.split_whitespace().count()).sum();
-    lines.len() > 1 && prose <= MOST_WORDS_AROUND_A_TRACE
-}
-
-fn is_frame(line: &str) -> bool {
-    let line = line.trim_start();
-    let has_line_number = line.split(':').skip(1).any(|rest| {
-        rest.trim_start_matches("line ").starts_with(|letter: char| letter.is_ascii_digit())
-    });
-    line.starts_with("File \"")
-        || (has_line_number
-            && (line.starts_with(['#', '/'])
-                || line.starts_with("at ")
-                || [".go:", ".ex:", ".exs:", ".rb:"].iter().any(|ending| line.contains(ending))
-                || line.contains("panicked at")))
-}
-
-fn is_message(text: &str) -> bool {
-    if text.len() > LONGEST_MESSAGE
-        || text.lines().count() > MOST_LINES_OF_A_MESSAGE
-        || text.split_whitespace().count() < 3
-    {
-        return false;
-    }
+/// For a text that no tool claims: one that sounds like a message may be one, with no label to show it.
+pub async fn explain_bare_message(investigation: &Investigation, text: &str) -> Option<Conclusion> {
     let lower = text.to_lowercase();
     let is_asked =
-        lower.split_whitespace().next().is_some_and(|first| QUESTION_WORDS.contains(&first));
+        lower.split_whitespace().next().is_some_and(|first| is_among(first, QUESTION_WORDS));
     // A topic such as "error handling middleware" has none of the marks of a printed line.
     let is_printed = text.contains([':', '\'', '"', '`', '='])
-        || text.contains(|letter: char| letter.is_ascii_digit())
+        || text.contains(char::is_numeric)
         || text.ends_with('.');
-    let signs = SIGNS_OF_FAILURE.iter().filter(|sign| lower.contains(**sign));
-    let is_complaint = signs.clone().any(|sign| !["error", "exception", "panic"].contains(sign));
-    !is_asked && (is_complaint || is_printed)
+    let is_complaint = COMPLAINTS.iter().any(|complaint| lower.contains(complaint));
+    if is_asked || !is_short(text) || !(is_printed || is_complaint) {
+        return None;
+    }
+    origin(investigation, text).await
+}
+
+async fn origin(investigation: &Investigation, message: &str) -> Option<Conclusion> {
+    let reason = "The text reads like a program's message, so its wording should be in the source.";
+    let report =
+        investigation.call_role(reason, "find-error-origin", json!({ "text": message })).await;
+    report.is_answered().then(|| read_as(report.into(), "where does this message come from"))
+}
+
+fn read_as(mut conclusion: Conclusion, reading: &str) -> Conclusion {
+    conclusion.reading = Some(reading.to_owned());
+    conclusion.subject = conclusion.results.first().map(locate::subject);
+    conclusion.explain()
+}
+
+async fn with_search(
+    investigation: &Investigation,
+    text: &str,
+    trace: Conclusion,
+    prose: usize,
+) -> Conclusion {
+    let mut found = locate::search(investigation, text).await;
+    if !found.sufficient_evidence {
+        return trace;
+    }
+    if prose > MOST_WORDS_AROUND {
+        found.further.push(trace);
+        return found;
+    }
+    let holds_a_frame = |place: &Citation| {
+        let lines = place.start_line..=place.end_line;
+        trace
+            .results
+            .iter()
+            .any(|frame| frame.path == place.path && lines.contains(&frame.start_line))
+    };
+    found.results.retain(|place| !holds_a_frame(place));
+    trace.results(found.results)
+}
+
+/// The words of the lines that a person wrote.
+fn words_of_prose(text: &str) -> usize {
+    let outside_fences = text.split("```").step_by(2).flat_map(str::lines);
+    let is_output = |line: &str| {
+        line.starts_with("  ")
+            || line.starts_with('\t')
+            || label_at(line).is_some()
+            || frames::is_frame(line)
+    };
+    let is_word = |word: &&str| {
+        word.trim_end_matches(['.', ',', ':', '!', '?']).chars().all(char::is_alphabetic)
+    };
+    outside_fences
+        .filter(|line| !is_output(line))
+        .flat_map(str::split_whitespace)
+        .filter(is_word)
+        .count()
+}
+
+/// The part of the text that a program plainly printed: what is labelled as a message, or fenced.
+fn printed_lines(text: &str) -> Option<String> {
+    let lines = text.lines().filter(|line| !line.trim_start().starts_with("```"));
+    let labelled: Vec<_> = lines.filter_map(|line| Some(&line[label_at(line)?..])).collect();
+    let fenced = text
+        .split("```")
+        .nth(1)
+        .map(|block| block.split_once('\n').map_or(block, |(_, rest)| rest));
+    let is_severe = |line: &&&str| {
+        !["info", "debug"]
+            .iter()
+            .any(|level| line.to_lowercase().trim_start_matches('[').starts_with(level))
+    };
+    let message = labelled.iter().rfind(is_severe).or(labelled.last()).copied().or(fenced)?;
+    // A question may follow on the same line.
+    let is_question = |at: &usize| {
+        message[at + 2..]
+            .split(' ')
+            .next()
+            .is_some_and(|it| is_among(&it.to_lowercase(), QUESTION_WORDS))
+    };
+    let breaks = [". ", ", ", "- ", "\" "].into_iter().flat_map(|stop| message.match_indices(stop));
+    let message = message
+        [..breaks.map(|found| found.0).filter(is_question).min().unwrap_or(message.len())]
+        .trim();
+    is_short(message).then(|| message.to_owned())
+}
+
+/// Where a label such as `ValueError:`, `error:`, `[WARN]` or `ERROR` starts.
+fn label_at(line: &str) -> Option<usize> {
+    let is_label = |word: &str| {
+        let name = word.trim_matches(|letter: char| !letter.is_alphanumeric());
+        let is_level = is_among(&name.to_lowercase(), LOG_LEVELS);
+        let is_class = words::looks_like_code(name)
+            && ["Error", "Exception", "Warning"].iter().any(|it| name.ends_with(it));
+        let is_shouted = is_level && !name.contains(char::is_lowercase);
+        is_shouted
+            || ((is_level || is_class) && word.ends_with([':', ']']))
+            || word.starts_with("level=")
+    };
+    // In "I get this error: ERROR: no disk", the later label is the program's.
+    let labels = line
+        .split_whitespace()
+        .skip_while(|word| !is_label(word))
+        .take_while(|word| is_label(word));
+    let label = labels.last()?;
+    Some(label.as_ptr().addr() - line.as_ptr().addr())
+}
+
+fn is_short(message: &str) -> bool {
+    message.len() <= LONGEST_MESSAGE
+        && message.lines().count() <= MOST_LINES_OF_A_MESSAGE
+        && message.split_whitespace().count() >= 3
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_message_is_cut_out_of_the_words_around_it() {
+        for (text, message) in [
+            (
+                "any idea? ValueError: the ledger is full, why is that",
+                "ValueError: the ledger is full",
+            ),
+            (
+                "prod logs:\nINFO start up now\n[WARN] the ledger is full\nthanks!",
+                "[WARN] the ledger is full",
+            ),
+            ("I see\n```text\nthe ledger is full\n```\nwhat now?", "the ledger is full"),
+            ("I get this error: ERROR: the ledger is full", "ERROR: the ledger is full"),
+        ] {
+            assert_eq!(printed_lines(text).as_deref(), Some(message));
+        }
+        assert_eq!(printed_lines("how is an error turned into a warning"), None);
+    }
 }

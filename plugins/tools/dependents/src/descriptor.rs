@@ -1,4 +1,7 @@
 //! How `dependents` describes itself to planners.
+//!
+//! The default planner learns from `examples.json`. The phrases serve planners that match words
+//! exactly, as all those built against 1.0.0 do.
 
 use sleuth_sdk::{Descriptor, Phrase};
 
@@ -28,6 +31,7 @@ pub fn descriptor() -> Descriptor {
     )
     .title("Following imports")
     .role("find-dependents")
+    .examples_from_json(include_str!("../examples.json"))
     .phrase(Phrase::new(&of_a_module).reason(REASON))
     .phrase(Phrase::new(&of_anything).argument("unstable_maybe_prose", true).reason(REASON))
     .phrase(

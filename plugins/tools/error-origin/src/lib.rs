@@ -1,5 +1,6 @@
 //! `error-origin`: the format string behind a pasted error message, and the place that raises it.
 
+mod descriptor;
 mod literals;
 mod message;
 mod raising;
@@ -13,7 +14,7 @@ use sleuth_heuristics::paths::{self, Role};
 use sleuth_heuristics::prose::count;
 use sleuth_sdk::search::{self, Hit, Pattern};
 use sleuth_sdk::types::{Scope, Span};
-use sleuth_sdk::{Citation, Descriptor, Phrase, Report, Result, Status, Tool, files};
+use sleuth_sdk::{Citation, Descriptor, Report, Result, Status, Tool, files};
 
 use crate::literals::Template;
 use crate::message::Message;
@@ -46,20 +47,7 @@ impl Tool for Origin {
     type Arguments = Arguments;
 
     fn descriptor() -> Descriptor {
-        let wordings = [
-            "where (does|did) [the|this] [error|exception|warning|log|panic] [message] {text} (come from|originate)",
-            "where is (the|this) (error|exception|warning|message|panic) [message] {text} (raised|thrown|produced|printed|logged|generated|emitted|coming from)",
-            "(what|who) (raises|throws|prints|logs|produces|causes|emits) [the|this] [error|exception|warning] [message] {text}",
-            "why (do|am) i (get|getting|see|seeing) [the|this] [error|exception|warning] [message] {text}",
-            "where (does|is) this [error|message|warning] (come|coming) from {text}",
-        ];
-        Descriptor::new(
-            "error-origin",
-            "Finds the format string that produced an error message, and the place that raises it.",
-        )
-        .title("Tracing the message")
-        .role("find-error-origin")
-        .phrase(Phrase::new(&wordings).reason("The question asks where a message comes from."))
+        descriptor::descriptor()
     }
 
     fn run(arguments: Arguments) -> Result<Report> {

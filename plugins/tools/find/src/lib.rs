@@ -1,11 +1,12 @@
 //! `find`: files and compiled programs, by name.
 
+mod descriptor;
 mod names;
 mod programs;
 
 use sleuth_heuristics::prose::{count, shortened};
 use sleuth_sdk::types::Scope;
-use sleuth_sdk::{Citation, Descriptor, Error, Phrase, Report, Result, Tool, files};
+use sleuth_sdk::{Citation, Descriptor, Error, Report, Result, Tool, files};
 
 use crate::names::Query;
 
@@ -33,24 +34,7 @@ impl Tool for Find {
     type Arguments = Arguments;
 
     fn descriptor() -> Descriptor {
-        let programs = [
-            "(find|locate|where is) [the] [compiled|built] {query} (binary|executable)",
-            "(find|locate|where is) the [compiled|built] (binary|executable|program) (for|of|named|called) {query}",
-            "where is {query} installed",
-        ];
-        let files = [
-            "(find|list|show|locate) [me] [all] [the] (files|file) (named|called|matching|like) {query}",
-            "(which|what) files (are named|are called|match) {query}",
-        ];
-        Descriptor::new("find", "Finds files by name, and compiled programs.")
-            .title("Locating files")
-            .role("find-files")
-            .phrase(
-                Phrase::new(&programs).argument("program", true).reason(
-                    "A compiled program is found by its name, in build folders and on PATH.",
-                ),
-            )
-            .phrase(Phrase::new(&files).reason("The question asks for files by their name."))
+        descriptor::descriptor()
     }
 
     fn run(arguments: Arguments) -> Result<Report> {

@@ -1,4 +1,7 @@
 //! How `flow` describes itself to planners.
+//!
+//! The default planner learns from `examples.json`. The phrases serve planners that match words
+//! exactly, as all those built against 1.0.0 do.
 
 use sleuth_sdk::{Descriptor, Phrase};
 
@@ -21,6 +24,7 @@ pub fn descriptor() -> Descriptor {
     )
     .title("Following calls")
     .role("find-flow")
+    .examples_from_json(include_str!("../examples.json"))
     .phrase(Phrase::new(&paths).reason("The question asks for a path of calls."))
     .phrase(Phrase::new(&callees).reason("The question asks what a function calls."))
 }

@@ -1,4 +1,4 @@
-//! The wordings that call for GitHub.
+//! The wordings that call for GitHub, for planners that match words exactly, as 1.0.0's do.
 //!
 //! A match goes out to the network, so each wording spans the whole question and its only slot is
 //! a number: "where is CI configured" and "what issues does the parser have" match none.

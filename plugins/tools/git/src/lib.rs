@@ -1,7 +1,7 @@
 //! `git`: questions about history, answered in sentences.
 //!
-//! [`phrases`] holds the wordings that call for each operation. Their slots take whatever words
-//! follow, so the tool says "not applicable" when those turn out not to be about history.
+//! The default planner learns from `examples/`. A question may only sound like one of those, so the
+//! tool says "not applicable" when its words turn out not to be about history.
 
 mod answer;
 mod arguments;
@@ -31,8 +31,12 @@ impl Tool for Git {
 
     fn descriptor() -> Descriptor {
         let purpose = "Reads git history: commits, status, diffs, who wrote code and why, and when it was added and released.";
-        let descriptor =
-            Descriptor::new("git", purpose).title("Reading history").role("read-history");
+        let descriptor = Descriptor::new("git", purpose)
+            .title("Reading history")
+            .role("read-history")
+            .examples_from_json(include_str!("../examples/commits.json"))
+            .examples_from_json(include_str!("../examples/checkout.json"))
+            .examples_from_json(include_str!("../examples/code.json"));
         phrases::all().into_iter().fold(descriptor, Descriptor::phrase)
     }
 

@@ -1,5 +1,6 @@
 //! What a word in a question names in this repository: a path, a revision, a release or a person.
 
+use sleuth_heuristics::path_names;
 use sleuth_sdk::git::{self, Reference, Selection};
 use sleuth_sdk::{files, types};
 
@@ -37,18 +38,8 @@ pub fn path(name: &str) -> Outcome<Option<String>> {
     }
     let wanted = name.trim_matches('/').to_lowercase();
     let listing = files::paths(&types::Scope::all(), std::slice::from_ref(&wanted), 2000)?;
-    let mut candidates = Vec::new();
-    for path in &listing.paths {
-        let ends = path.match_indices('/').map(|(at, _)| at).chain([path.len()]);
-        for part in ends.map(|end| &path[..end]) {
-            let lowered = format!("/{}", part.to_lowercase());
-            let stem = lowered.rsplit_once('.').map_or("", |(stem, _)| stem);
-            let rank = [&*lowered, stem].iter().position(|it| it.ends_with(&format!("/{wanted}")));
-            candidates.extend(rank.map(|rank| (rank, part.matches('/').count(), part)));
-        }
-    }
-    if let Some((_, _, best)) = candidates.into_iter().min() {
-        return Ok(Some(best.to_owned()));
+    if let Some(best) = path_names::matching(&wanted, &listing.paths).first() {
+        return Ok(Some((*best).to_owned()));
     }
     let looks_like_path = name.contains(['/', '.']) && !name.contains(' ');
     let once_existed = looks_like_path

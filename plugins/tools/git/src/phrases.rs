@@ -1,4 +1,4 @@
-//! The wordings that call for each operation, and the reason given for choosing it.
+//! The wordings of each operation, for planners that match words exactly, as 1.0.0's do.
 //!
 //! Each is anchored at both ends of the question, so "where is the diff algorithm implemented" and
 //! "how is the status computed" stay questions about code.

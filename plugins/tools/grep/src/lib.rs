@@ -1,11 +1,13 @@
 //! `grep`: the lines that match a pattern.
 
+mod descriptor;
+
 use std::collections::BTreeMap;
 
 use sleuth_heuristics::prose::{count, shortened};
 use sleuth_sdk::search::{self, Pattern};
 use sleuth_sdk::types::Scope;
-use sleuth_sdk::{Citation, Descriptor, Error, Phrase, Report, Result, Tool, files};
+use sleuth_sdk::{Citation, Descriptor, Error, Report, Result, Tool, files};
 
 const DEFAULT_LIMIT: u32 = 100;
 const MOST_LINES: u32 = 10_000;
@@ -44,15 +46,7 @@ impl Tool for Grep {
     type Arguments = Arguments;
 
     fn descriptor() -> Descriptor {
-        let wordings = ["grep [for] {pattern}", "(find|search for) the (text|string) {pattern}"];
-        Descriptor::new("grep", "Finds the lines that match a pattern.")
-            .title("Searching text")
-            .role("find-text")
-            .phrase(
-                Phrase::new(&wordings)
-                    .argument("literal", true)
-                    .reason("The question asks for an exact text."),
-            )
+        descriptor::descriptor()
     }
 
     fn run(arguments: Arguments) -> Result<Report> {

@@ -1,4 +1,7 @@
 //! How `impact` describes itself to planners.
+//!
+//! The default planner learns from `examples.json`. The phrases serve planners that match words
+//! exactly, as all those built against 1.0.0 do.
 
 use sleuth_sdk::{Descriptor, Phrase};
 
@@ -20,6 +23,7 @@ pub fn descriptor() -> Descriptor {
     )
     .title("Following callers")
     .role("find-impact")
+    .examples_from_json(include_str!("../examples.json"))
     .phrase(
         Phrase::new(&tests)
             .argument("tests", true)

@@ -30,6 +30,7 @@ impl Tool for Read {
         Descriptor::new("read", "Reads a file, or some of its lines.")
             .title("Reading code")
             .role("read-file")
+            .examples_from_json(include_str!("../examples.json"))
     }
 
     fn run(arguments: Arguments) -> Result<Report> {

@@ -1,4 +1,7 @@
 //! How `review` describes itself to planners.
+//!
+//! The default planner learns from `examples.json`. The phrases serve planners that match words
+//! exactly, as all those built against 1.0.0 do.
 
 use sleuth_review_report as review;
 use sleuth_sdk::{Descriptor, Phrase};
@@ -22,6 +25,7 @@ pub fn descriptor() -> Descriptor {
     Descriptor::new("review", "Reports unused code, source that no test reaches, import cycles, hotspots and oversized code.")
             .title("Reviewing the code")
             .role(review::ROLE)
+        .examples_from_json(include_str!("../examples.json"))
             .phrase(Phrase::new(&whole).reason("The question asks for a review."))
             .phrase(folder)
             .phrase(phrase("unused", "dead code|unused code|unused functions|unused types|unused constants|unused files|unused enums"))

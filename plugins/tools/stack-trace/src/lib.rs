@@ -1,5 +1,6 @@
 //! `stack-trace`: maps a stack trace from another machine or an older release onto today's files.
 
+mod descriptor;
 mod mapping;
 mod unparsed;
 
@@ -7,7 +8,7 @@ use sleuth_code_graph::Graph;
 use sleuth_code_graph::layout::{self, not_applicable};
 use sleuth_heuristics::frames::{self, Frame};
 use sleuth_heuristics::prose::count;
-use sleuth_sdk::{Citation, Descriptor, Phrase, Report, Result, Status, Tool};
+use sleuth_sdk::{Citation, Descriptor, Report, Result, Status, Tool};
 
 use crate::mapping::{Fit, Mapped};
 
@@ -26,16 +27,7 @@ impl Tool for Trace {
     type Arguments = Arguments;
 
     fn descriptor() -> Descriptor {
-        let wordings = [
-            "(explain|map|follow|read|locate) (this|the) (stack trace|traceback|backtrace|trace|panic) {text}",
-        ];
-        Descriptor::new(
-            "stack-trace",
-            "Maps the frames of a stack trace to today's files, and says which lines have moved.",
-        )
-        .title("Mapping the stack trace")
-        .role("map-stack-trace")
-        .phrase(Phrase::new(&wordings).reason("The question holds a stack trace."))
+        descriptor::descriptor()
     }
 
     fn run(arguments: Arguments) -> Result<Report> {

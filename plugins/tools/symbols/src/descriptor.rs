@@ -1,4 +1,7 @@
 //! How `symbols` describes itself to planners.
+//!
+//! The default planner learns from `examples.json`. The phrases serve planners that match words
+//! exactly, as all those built against 1.0.0 do.
 
 use sleuth_sdk::{Descriptor, Phrase};
 
@@ -19,6 +22,7 @@ pub fn descriptor() -> Descriptor {
     )
     .title("Checking symbols")
     .role("find-definitions")
+    .examples_from_json(include_str!("../examples.json"))
     .phrase(Phrase::new(&outline).reason("A file's outline lists what it defines."))
     .phrase(
         Phrase::new(&subtypes)

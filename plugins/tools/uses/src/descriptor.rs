@@ -1,4 +1,7 @@
 //! How `uses` describes itself to planners.
+//!
+//! The default planner learns from `examples.json`. The phrases serve planners that match words
+//! exactly, as all those built against 1.0.0 do.
 
 use sleuth_sdk::{Descriptor, Phrase};
 
@@ -26,6 +29,7 @@ pub fn descriptor() -> Descriptor {
         )
         .title("Finding uses")
         .role("find-uses")
+        .examples_from_json(include_str!("../examples.json"))
         .phrase(Phrase::new(&callers).argument("calls", true).reason("The question asks for a function's callers."))
         .phrase(Phrase::new(&uses).reason("The question asks where a name is used."))
 }
