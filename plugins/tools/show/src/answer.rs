@@ -102,8 +102,11 @@ pub fn at_line(paths: &[String], line: u32) -> Result<Report> {
 
 /// The innermost definition that the line is in, or whose comment or decorators it is in.
 fn holding<'d>(path: &str, line: u32, all: &'d [Definition]) -> Result<Option<&'d Definition>> {
-    // One field or variant says too little without the type around it.
-    let whole = || all.iter().filter(|it| !matches!(&*it.kind, "field" | "variant"));
+    // A field, a variant or a closure says too little without what is around it.
+    let is_fragment = |it: &Definition| {
+        matches!(&*it.kind, "field" | "variant") || (it.is("local") && it.is("anonymous"))
+    };
+    let whole = || all.iter().filter(|it| !is_fragment(it));
     let around = whole().filter(|it| it.span.contains(line)).min_by_key(|it| it.span.lines());
     let next = whole().filter(|it| it.span.start_line > line).min_by_key(|it| it.span.start_line);
     Ok(match next {
