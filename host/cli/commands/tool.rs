@@ -1,7 +1,7 @@
 //! `sleuth tool`
 
 use crate::cli::{Context, Exit};
-use crate::session::PluginKind;
+use crate::session::{Descriptor, PluginKind};
 use crate::{Error, Request};
 
 /// Run one tool, with no planner
@@ -16,12 +16,14 @@ pub(in crate::cli) struct Args {
 
 pub(super) fn run(context: &Context, args: Args) -> anyhow::Result<Exit> {
     let host = context.host()?;
-    let usage = host.catalog.get(PluginKind::Tool, &args.name)?.manifest.descriptor.usage();
-    let arguments = serde_json::from_str(&args.arguments).map_err(|error| {
+    let descriptor = &host.catalog.get(PluginKind::Tool, &args.name)?.manifest.descriptor;
+    let usage = descriptor.usage();
+    let mut arguments = serde_json::from_str(&args.arguments).map_err(|error| {
         Error::new(format!("the arguments are not a JSON object: {error}")).with_hint(format!(
             r#"write them as '{{"name": "value"}}'; `{}` takes: {usage}"#,
             args.name
         ))
     })?;
+    Descriptor::fit_arguments(&mut arguments, &descriptor.parameters);
     Ok(context.print(&host, &context.investigate(&host, Request::tool(args.name, arguments))?))
 }

@@ -8,12 +8,14 @@ use rmcp::model::CallToolResult;
 use serde_json::{Map, Value};
 
 use super::offer::{
-    DEFAULT_TOKENS, FEWEST_TOKENS, INSPECT, INVESTIGATE, MOST_TOKENS, PLUGIN_PREFIX,
+    self, BUDGET, DESCRIBE, FEWEST_TOKENS, INSPECT, INVESTIGATE, MOST_TOKENS, PLUGIN_PREFIX,
 };
-use super::reply::{self, Room};
+use super::reply::{self, Detail, Room};
 use crate::cli::Context;
+use crate::session::{Descriptor, PluginKind};
 use crate::{Cancel, Error, Host, Observer, Request};
 
+const TOKENS_IN_BRIEF: usize = 1500;
 /// A plugin's own arguments set how much it returns; this only keeps a flood from the client.
 const TOKENS_FROM_A_PLUGIN: usize = 10_000;
 
@@ -22,10 +24,12 @@ pub(super) struct Calls<'c> {
     context: &'c Context,
     /// Desktop clients start servers in `/` or the home folder, which nobody means to search.
     lacks_root: bool,
+    /// For the calls that set no budget.
+    tokens: Option<usize>,
 }
 
 impl<'c> Calls<'c> {
-    pub(super) fn new(context: &'c Context) -> anyhow::Result<Self> {
+    pub(super) fn new(context: &'c Context, tokens: Option<usize>) -> anyhow::Result<Self> {
         let mut host = context.host()?;
         // A client does not know where the server was started, so its paths start at the root.
         host.location.here.clear();
@@ -33,13 +37,13 @@ impl<'c> Calls<'c> {
         let home = context.folders.as_ref().and_then(|xdg| xdg.home_dir().canonicalize().ok());
         let lacks_root = context.options.root.is_none()
             && (root.parent().is_none() || home.is_some_and(|home| home.starts_with(root)));
-        Ok(Self { host, context, lacks_root })
+        Ok(Self { host, context, lacks_root, tokens })
     }
 
     pub(super) fn answer(
         &self,
         tool: &str,
-        arguments: Map<String, Value>,
+        mut arguments: Map<String, Value>,
         observer: Arc<dyn Observer>,
         cancel: Cancel,
     ) -> Result<CallToolResult, Error> {
@@ -50,24 +54,50 @@ impl<'c> Calls<'c> {
             ))
             .with_hint(r#"set the server's arguments to ["mcp", "-C", "/path/to/repository"]"#));
         }
-        let (request, room) = match tool {
+        let (request, room, details) = match tool {
             INSPECT => return self.inspect(&arguments),
-            INVESTIGATE => question(&arguments)?,
-            _ => (
-                Request::tool(tool.strip_prefix(PLUGIN_PREFIX).unwrap_or(tool), arguments),
-                Room {
-                    tokens: TOKENS_FROM_A_PLUGIN,
-                    adds_code: false,
-                    for_more: "narrow the call",
-                },
-            ),
+            DESCRIBE => return self.describe(&arguments),
+            INVESTIGATE => {
+                let room = match take_budget(&mut arguments)?.or(self.tokens) {
+                    Some(tokens) => Room { tokens, detail: Detail::Full },
+                    None => Room { tokens: TOKENS_IN_BRIEF, detail: Detail::Brief },
+                };
+                (question(&arguments)?, room, None)
+            }
+            _ => {
+                let descriptor = self.descriptor(tool)?;
+                let is_own = offer::takes_own_budget(descriptor);
+                let given = if is_own { None } else { take_budget(&mut arguments)? };
+                let tokens = given.or(self.tokens).unwrap_or(TOKENS_FROM_A_PLUGIN);
+                let room = Room { tokens, detail: Detail::Places };
+                (Request::tool(&descriptor.name, arguments), room, Some(descriptor))
+            }
         };
         let mut session = self.host.investigate(request.observer(observer).cancel(cancel))?;
         self.context.save(&mut session);
-        match &session.error {
-            Some(error) => Err(error.clone()),
-            None => Ok(reply::answer(&session, &room)),
+        match (session.error.clone(), details) {
+            (None, _) => Ok(reply::answer(&session, &room)),
+            // The listing has no descriptions, so a call that went wrong gets them.
+            (Some(error), Some(tool))
+                if error.hint.as_ref().is_some_and(|it| it.ends_with(&tool.usage())) =>
+            {
+                Err(error.with_hint(offer::details(tool)))
+            }
+            (Some(error), _) => Err(error),
         }
+    }
+
+    fn descriptor(&self, tool: &str) -> Result<&Descriptor, Error> {
+        let name = tool.strip_prefix(PLUGIN_PREFIX).unwrap_or(tool);
+        Ok(&self.host.catalog.get(PluginKind::Tool, name)?.manifest.descriptor)
+    }
+
+    fn describe(&self, arguments: &Map<String, Value>) -> Result<CallToolResult, Error> {
+        let name = required_text(arguments, "name", "grep")?;
+        Ok(reply::description(match offer::own_details(name) {
+            Some(details) => details,
+            None => offer::details(self.descriptor(name)?),
+        }))
     }
 
     /// Unlike the command, it opens no file by name, and no session about another repository.
@@ -78,7 +108,8 @@ impl<'c> Calls<'c> {
         }
         let (store, root) = (self.context.store()?, &self.host.location.root);
         let session = match arguments.get("session_id") {
-            None | Some(Value::Null) => store.latest(root)?,
+            None => store.latest(root)?,
+            Some(Value::String(id)) if id.is_empty() => store.latest(root)?,
             Some(Value::String(id)) => store.find(id)?,
             Some(_) => return Err(Error::new("`session_id` must be a string")),
         };
@@ -90,24 +121,34 @@ impl<'c> Calls<'c> {
     }
 }
 
-fn question(arguments: &Map<String, Value>) -> Result<(Request, Room), Error> {
-    let question = arguments.get("question").and_then(Value::as_str).ok_or_else(|| {
-        Error::new("`question` is required, and must be a string")
-            .with_hint(r#"try {"question": "how are retries backed off"}"#)
-    })?;
-    reject_unknown(arguments, &["question", "max_tokens"])?;
-    let tokens = match arguments.get("max_tokens") {
-        None | Some(Value::Null) => DEFAULT_TOKENS,
-        Some(given) => (given.as_f64().map(|tokens| tokens as usize))
-            .filter(|tokens| (FEWEST_TOKENS..=MOST_TOKENS).contains(tokens))
-            .ok_or_else(|| {
-                Error::new(format!(
-                    "`max_tokens` must be a number from {FEWEST_TOKENS} to {MOST_TOKENS}"
-                ))
-            })?,
+fn question(arguments: &Map<String, Value>) -> Result<Request, Error> {
+    let question = required_text(arguments, "question", "how are retries backed off")?;
+    reject_unknown(arguments, &["question", BUDGET])?;
+    Ok(Request::question(question))
+}
+
+fn required_text<'a>(
+    arguments: &'a Map<String, Value>,
+    name: &str,
+    example: &str,
+) -> Result<&'a str, Error> {
+    arguments.get(name).and_then(Value::as_str).ok_or_else(|| {
+        Error::new(format!("`{name}` is required, and must be a string"))
+            .with_hint(format!(r#"try {{"{name}": "{example}"}}"#))
+    })
+}
+
+fn take_budget(arguments: &mut Map<String, Value>) -> Result<Option<usize>, Error> {
+    let Some(given) = arguments.shift_remove(BUDGET).filter(|it| !it.is_null()) else {
+        return Ok(None);
     };
-    let room = Room { tokens, adds_code: true, for_more: "raise `max_tokens`" };
-    Ok((Request::question(question), room))
+    let number = given.as_f64().or_else(|| given.as_str()?.trim().parse().ok());
+    match number.map(|tokens| tokens as usize) {
+        Some(tokens @ FEWEST_TOKENS..=MOST_TOKENS) => Ok(Some(tokens)),
+        _ => Err(Error::new(format!(
+            "`{BUDGET}` must be a number from {FEWEST_TOKENS} to {MOST_TOKENS}"
+        ))),
+    }
 }
 
 fn reject_unknown(arguments: &Map<String, Value>, known: &[&str]) -> Result<(), Error> {

@@ -1,13 +1,14 @@
 //! Fits a session into a tool result.
 //!
 //! Some clients show their model only the text, and others only the structured content, so each
-//! is complete and each keeps within the room.
+//! is complete, keeps within the room, and holds no line of code twice.
 
 use rmcp::model::{CallToolResult, ContentBlock};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::cli::markdown::{self, fenced};
+use super::quotation::{Quotation, heading, is_mentioned};
+use crate::cli::markdown;
 use crate::words::first_words;
 use crate::{Citation, Error, InvestigationSession};
 
@@ -15,17 +16,29 @@ use crate::{Citation, Error, InvestigationSession};
 const BYTES_PER_TOKEN: usize = 3;
 /// The keys, the id, and the closing lines of the text.
 const FRAME_BYTES: usize = 200;
+const FENCE_BYTES: usize = 12;
 const MOST_WARNINGS: usize = 5;
 const LONGEST_LINE: usize = 300;
 const LONGEST_DATUM: usize = 80;
 
+/// A brief result lists this many places, or as many as its answer names.
+const PLACES_IN_BRIEF: usize = 5;
+const CODE_BYTES_IN_BRIEF: usize = 600;
+
 /// How much a result may hold.
 pub(super) struct Room {
     pub(super) tokens: usize,
-    /// What room is left goes to the code at the best places.
-    pub(super) adds_code: bool,
-    /// What the client can do about a result that was cut.
-    pub(super) for_more: &'static str,
+    pub(super) detail: Detail,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Detail {
+    /// The best few places, and the start of the code at the first.
+    Brief,
+    /// What room is left goes to more places and their code.
+    Full,
+    /// Every place that fits. The tool's own layout has the code that was asked for.
+    Places,
 }
 
 pub(super) fn answer(session: &InvestigationSession, room: &Room) -> CallToolResult {
@@ -35,34 +48,40 @@ pub(super) fn answer(session: &InvestigationSession, room: &Room) -> CallToolRes
     let mut left = total.saturating_sub(size(&warnings));
 
     // Neither the answer nor the places may crowd the other out.
-    let places = || session.results.iter().map(|result| place(result, total));
+    let results = &session.results[..places_wanted(session, room.detail)];
+    let places = || results.iter().map(|result| place(result, total));
     let answer = start_of(&session.answer, left - size(&leading(places(), left / 4)).min(left));
     left = left.saturating_sub(size(&answer));
-    let mut citations = leading(places(), if room.adds_code { left.min(total / 3) } else { left });
+    let for_places = if room.detail == Detail::Places { left } else { left.min(total / 3) };
+    let mut citations = leading(places(), for_places);
     left = left.saturating_sub(size(&citations));
-    let mut truncated = answer.len() < session.answer.len()
-        || citations.len() < session.results.len()
-        || warnings.len() < session.warnings.len();
+    let results = &results[..citations.len()];
+    let quotations = quotations(results, room.detail, left);
 
-    let mut text = format!("{answer}\n");
-    for (citation, result) in citations.iter_mut().zip(&session.results) {
-        let whole = result.snippet.as_deref().filter(|_| room.adds_code).unwrap_or_default();
-        let code = start_of(whole, left * 2 / 3);
-        truncated |= code.len() < whole.len();
-        // Part of one line says less than the answer's own excerpt does.
-        if !code.is_empty() && (code.len() == whole.len() || code.contains('\n')) {
-            let block = format!("\n{}\n{}", heading(result), fenced(code));
-            left = left.saturating_sub(size(&block));
-            citation["snippet"] = json!(code);
-            text += &block;
-        } else if result.path.is_some() && !answer.contains(&result.place()) {
-            text += &format!("\n{}", heading(result));
+    let (mut text, mut structured_answer) = (answer.to_owned(), answer.to_owned());
+    let mut is_code_cut = false;
+    for ((citation, result), quotation) in citations.iter_mut().zip(results).zip(&quotations) {
+        let whole = result.snippet.as_ref().map_or(0, String::len);
+        is_code_cut |= quotation.as_ref().map_or(0, |it| it.code.len()) < whole;
+        if let Some(quotation) = quotation {
+            citation["snippet"] = json!(quotation.code);
+            text = quotation.added_to(&text);
+            structured_answer = quotation.removed_from(&structured_answer);
         }
     }
-    text = format!("{}\n\n", text.trim_end());
+    let unnamed = results.iter().filter(|it| it.path.is_some() && !is_mentioned(it, &text));
+    let unnamed: String = unnamed.map(|result| heading(result) + "\n").collect();
+    text = format!("{}\n\n{unnamed}", text.trim_end()).trim_end().to_owned() + "\n\n";
+    let truncated = answer.len() < session.answer.len()
+        || citations.len() < session.results.len()
+        || warnings.len() < session.warnings.len()
+        || (is_code_cut && room.detail != Detail::Places);
     warnings.iter().for_each(|warning| text += &format!("Warning: {warning}\n"));
     if truncated {
-        text += &format!("Cut for length; for more, {}.\n", room.for_more);
+        text += &match room.detail {
+            Detail::Brief => "For more, set `max_tokens`.\n".to_owned(),
+            _ => format!("Cut for length; for more, set `max_tokens` above {}.\n", room.tokens),
+        };
     }
     let (outcome, confidence) = (session.outcome.words(), session.confidence);
     text += &format!("Outcome: {outcome}. Confidence: {confidence}. Session id: {}", session.id);
@@ -70,12 +89,47 @@ pub(super) fn answer(session: &InvestigationSession, room: &Room) -> CallToolRes
         "session_id": session.id,
         "outcome": session.outcome,
         "confidence": confidence,
-        "answer": answer,
+        "answer": structured_answer,
         "citations": citations,
         "warnings": warnings,
         "truncated": truncated,
     });
     success(text, structured)
+}
+
+fn places_wanted(session: &InvestigationSession, detail: Detail) -> usize {
+    let results = &session.results;
+    if detail != Detail::Brief {
+        return results.len();
+    }
+    // What has no place, such as a commit, is what the answer is made of.
+    let is_named = |it: &&Citation| it.path.is_none() || is_mentioned(it, &session.answer);
+    results.iter().take_while(is_named).count().max(PLACES_IN_BRIEF).min(results.len())
+}
+
+/// For each result, as much of its code as `left` bytes allow, the best places first.
+fn quotations(results: &[Citation], detail: Detail, mut left: usize) -> Vec<Option<Quotation<'_>>> {
+    let quote = |(rank, result): (usize, _)| {
+        let result: &Citation = result;
+        let bytes = match detail {
+            Detail::Full => left * 2 / 3,
+            Detail::Brief if rank == 0 => CODE_BYTES_IN_BRIEF.min(left * 2 / 3),
+            Detail::Brief | Detail::Places => return None,
+        };
+        let whole = result.snippet.as_deref()?;
+        let code = start_of(whole, bytes);
+        // Part of one line says less than the answer's own excerpt does.
+        if code.is_empty() || (code.len() < whole.len() && !code.contains('\n')) {
+            return None;
+        }
+        left = left.saturating_sub(size(&code) + size(&heading(result)) + FENCE_BYTES);
+        Some(Quotation { result, code })
+    };
+    results.iter().enumerate().map(quote).collect()
+}
+
+pub(super) fn description(text: String) -> CallToolResult {
+    CallToolResult::success(vec![ContentBlock::text(text)])
 }
 
 pub(super) fn inspection(mut session: InvestigationSession) -> CallToolResult {
@@ -129,13 +183,6 @@ fn place(result: &Citation, room: usize) -> Value {
         ("data", json!(Some(data).filter(|data| !data.is_empty()))),
     ];
     fields.into_iter().filter(|(_, value)| !value.is_null()).collect()
-}
-
-fn heading(result: &Citation) -> String {
-    let end = result.end_line.filter(|&end| Some(end) != result.start_line);
-    let end = end.map_or(String::new(), |end| format!("-{end}"));
-    let symbol = result.symbol.as_deref().unwrap_or_default();
-    format!("{}{end}  {symbol}", result.place()).trim_end().replace('\n', "\\n")
 }
 
 /// Its length as JSON.

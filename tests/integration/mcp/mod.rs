@@ -1,6 +1,8 @@
 //! `sleuth mcp`, as a client sees it.
 
 pub mod client;
+mod protocol;
+mod size;
 
 use serde_json::{Value, json};
 
