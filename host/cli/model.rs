@@ -42,6 +42,7 @@ pub(super) struct ModelSettings {
     api: Option<Api>,
     /// The environment variable that holds the key.
     key_env: Option<String>,
+    reasoning_effort: Option<String>,
     evidence_tokens: Option<NonZero<u32>>,
     reply_tokens: Option<NonZero<u32>>,
     retries: Option<u8>,
@@ -73,6 +74,7 @@ impl Context {
         };
         let mut model = model?.key(&file.key(api).unwrap_or_default());
         model.bounds = file.over(model.bounds);
+        model.effort.clone_from(&file.reasoning_effort);
         Ok(Some(model))
     }
 }

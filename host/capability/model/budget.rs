@@ -15,8 +15,7 @@ pub(super) fn size(prompt: &Prompt) -> usize {
 }
 
 /// Short messages stay whole, and the long ones share what is left equally.
-pub(super) fn fitted(prompt: &Prompt, mut bytes: usize) -> Prompt {
-    let mut prompt = prompt.clone();
+pub(super) fn fitted(mut prompt: Prompt, mut bytes: usize) -> Prompt {
     let mut texts: Vec<_> = prompt.messages.iter_mut().map(|message| &mut message.text).collect();
     texts.sort_by_key(|text| text.len());
     for (waiting, text) in (1..=texts.len()).rev().zip(texts) {

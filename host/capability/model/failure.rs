@@ -6,11 +6,12 @@ use reqwest::header::HeaderMap;
 use serde_json::Value;
 
 use super::Model;
+use super::memory::Adjustment;
 use crate::Error;
 use crate::words::first_words;
 
 const LONGEST_CAUSE: usize = 300;
-/// How OpenAI, llama.cpp, Anthropic and others word a prompt that does not fit.
+/// How OpenAI, llama.cpp, Anthropic, Gemini and others word a prompt that does not fit.
 const OVERFLOWS: &[&str] = &[
     "context_length",
     "context length",
@@ -18,6 +19,18 @@ const OVERFLOWS: &[&str] = &[
     "context size",
     "context window",
     "prompt is too long",
+    "input token count",
+];
+
+/// The words of a refusal that name a part of the request which it can do without.
+const OPTIONAL_PARTS: &[(&str, Adjustment)] = &[
+    ("max_completion_tokens", Adjustment::OtherLimitName),
+    ("stream_options", Adjustment::NoStreamOptions),
+    ("effort", Adjustment::NoEffort),
+    ("output_config", Adjustment::NoEffort),
+    ("does not support thinking", Adjustment::NoEffort),
+    ("reasoning", Adjustment::NoReasoning),
+    ("signature", Adjustment::NoReasoning),
 ];
 
 pub(super) struct Failure {
@@ -32,10 +45,11 @@ pub(super) enum Remedy {
     RetryOnce,
     RetryAfter(Duration),
     SendLess,
+    Adjust(Adjustment),
 }
 
 impl Failure {
-    pub(super) fn new(remedy: Remedy, message: String, hint: &str) -> Self {
+    fn new(remedy: Remedy, message: String, hint: &str) -> Self {
         Self { error: Error::new(message).with_hint(hint), remedy }
     }
 
@@ -44,42 +58,49 @@ impl Failure {
         Self::new(Remedy::Retry, message, "check the server's log, and that it speaks this API")
     }
 
-    pub(super) fn of(error: &genai::Error, model: &Model) -> Self {
-        match error {
-            genai::Error::HttpError { status, body, headers, .. } => {
-                Self::refusal(Some(status.as_u16()), body, headers, model)
-            }
-            genai::Error::ChatResponse { body, .. } => {
-                Self::refusal(None, &body.to_string(), &HeaderMap::new(), model)
-            }
-            genai::Error::WebStream { error, .. } => {
-                if let Some(inner) = error.downcast_ref() {
-                    return Self::of(inner, model);
-                }
-                match error.downcast_ref::<reqwest::Error>() {
-                    Some(error) if error.is_connect() => Self::new(
-                        Remedy::Retry,
-                        format!("cannot connect to {}: {}", model.server(), root_cause(error)),
-                        "check that the server is running, and the model's URL",
-                    ),
-                    Some(error) if error.is_builder() => Self::new(
-                        Remedy::None,
-                        "the request could not be made".to_owned(),
-                        "check the key for characters that do not belong in it",
-                    ),
-                    _ => Self::cut(model),
-                }
-            }
-            other => Self::new(
-                Remedy::None,
-                format!("the reply was not understood: {}", one_line(&other.to_string(), model)),
-                "check that --model-api suits the server",
-            ),
+    pub(super) fn stalled(model: &Model) -> Self {
+        let (server, seconds) = (model.server(), model.bounds.stall_seconds);
+        Self::new(
+            Remedy::RetryOnce,
+            format!("{server} stalled: nothing came for {seconds} s"),
+            "raise `stall_seconds` under [model] in the config file",
+        )
+    }
+
+    pub(super) fn of_connection(error: &reqwest::Error, model: &Model) -> Self {
+        if !error.is_connect() {
+            return Self::cut(model);
         }
+        Self::new(
+            Remedy::Retry,
+            format!("cannot connect to {}: {}", model.server(), root_cause(error)),
+            "check that the server is running, and the model's URL",
+        )
+    }
+
+    pub(super) fn unusable_key() -> Self {
+        Self::new(
+            Remedy::None,
+            "the request could not be made".to_owned(),
+            "check the key for characters that do not belong in it",
+        )
+    }
+
+    pub(super) fn not_understood(data: &str, model: &Model) -> Self {
+        Self::new(
+            Remedy::None,
+            format!("the reply was not understood: {}", one_line(data, model)),
+            "check that --model-api suits the server",
+        )
     }
 
     /// With no status, the error came inside a stream that had begun well.
-    fn refusal(status: Option<u16>, body: &str, headers: &HeaderMap, model: &Model) -> Self {
+    pub(super) fn refusal(
+        status: Option<u16>,
+        body: &str,
+        headers: &HeaderMap,
+        model: &Model,
+    ) -> Self {
         let lower = body.to_lowercase();
         let later = || retry_after(headers).map_or(Remedy::Retry, Remedy::RetryAfter);
         let (remedy, what, hint) = match status {
@@ -99,12 +120,19 @@ impl Failure {
                 "lower `evidence_tokens` under [model] in the config file, or enlarge the context",
             ),
             None | Some(408 | 409 | 500..) => (later(), "the server failed", "try again later"),
-            Some(_) => {
-                (Remedy::None, "the request was refused", "check the model's name, URL and API")
+            Some(status) => {
+                let named = OPTIONAL_PARTS.iter().find(|(words, _)| lower.contains(words));
+                let remedy = match (status, named) {
+                    (400 | 422, Some(&(_, adjustment))) => Remedy::Adjust(adjustment),
+                    _ => Remedy::None,
+                };
+                (remedy, "the request was refused", "check the model's name, URL and API")
             }
         };
         let json: Value = serde_json::from_str(body).unwrap_or_default();
-        let said = [&json["error"]["message"], &json["message"], &json["error"], &json];
+        // Gemini puts its error in a list.
+        let json = json.get(0).unwrap_or(&json);
+        let said = [&json["error"]["message"], &json["message"], &json["error"], json];
         let details = [
             status.map(|status| format!("HTTP {status}")),
             retry_after(headers).map(|pause| format!("retry after {} s", pause.as_secs())),

@@ -3,14 +3,21 @@
 //! [`Model::ask`] blocks, keeps within a budget, retries where that can help, and can be cancelled.
 //! The key never leaves this module but in a request's header.
 
+mod anthropic;
 mod budget;
+mod conversation;
+mod decoder;
+mod events;
 mod failure;
+mod memory;
+mod openai;
 mod settings;
 mod stream;
 
 use std::time::Duration;
 
 use self::failure::{Failure, Remedy};
+use self::memory::Adjustment;
 use self::settings::Api;
 pub(crate) use self::settings::Bounds;
 pub use self::settings::Model;
@@ -83,19 +90,31 @@ impl Model {
     ) -> Result<(), Error> {
         let client = stream::client(self)?;
         let mut bytes = budget::bytes_for(self.bounds.evidence_tokens).min(budget::size(prompt));
-        let mut attempts = 0;
+        let (mut attempts, mut adjusted) = (0, Vec::new());
         loop {
-            attempts += 1;
             *reply = ModelReply::default();
-            let fitted = budget::fitted(prompt, bytes);
+            let conversation = self.conversation(prompt, bytes);
             let Err(Failure { error, remedy }) =
-                stream::receive(&client, self, fitted, reply, listener).await
+                stream::receive(&client, self, &conversation, reply, listener).await
             else {
                 return Ok(());
             };
+            if let Remedy::Adjust(adjustment) = remedy
+                && !adjusted.contains(&adjustment)
+                && self.is_changed_by(adjustment, &conversation)
+            {
+                if adjustment == Adjustment::NoEffort {
+                    let cause = self.without_key(&error.message);
+                    listener.retrying(&format!("{cause}; trying again without `reasoning_effort`"));
+                }
+                self.memory().adjust(adjustment, &prompt.messages);
+                adjusted.push(adjustment);
+                continue;
+            }
+            attempts += 1;
             let pause = match remedy {
                 _ if attempts > self.bounds.retries || listener.has_shown_text() => None,
-                Remedy::None => None,
+                Remedy::None | Remedy::Adjust(_) => None,
                 Remedy::Retry => {
                     Some((FIRST_PAUSE * (1 << (attempts - 1).min(4))).min(LONGEST_PAUSE))
                 }

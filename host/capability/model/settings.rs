@@ -1,10 +1,13 @@
 //! Which model to ask, where, and within what bounds.
 
 use std::fmt;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use reqwest::Url;
 
+use super::memory::Memory;
 use crate::Error;
+use crate::capability::secrets::Secrets;
 
 /// Local servers take stand-ins such as `ollama`, which are ordinary words and no secrets.
 const SHORTEST_SECRET: usize = 8;
@@ -15,10 +18,14 @@ const SHORTEST_SECRET: usize = 8;
 pub struct Model {
     pub(crate) name: String,
     pub(crate) bounds: Bounds,
+    /// How hard the model should think, in its provider's words. Unless set, none is sent.
+    pub(crate) effort: Option<String>,
     pub(super) api: Api,
     /// Ends with `/`.
     pub(super) url: Url,
     pub(super) key: Option<String>,
+    pub(super) secrets: Secrets,
+    memory: Arc<Mutex<Memory>>,
 }
 
 #[derive(Clone, Copy)]
@@ -73,6 +80,11 @@ impl Model {
         Self { bounds: Bounds { evidence_tokens, ..self.bounds }, ..self }
     }
 
+    /// Whether requests have their secret values masked, which they do unless this says otherwise.
+    pub(crate) fn secrets(self, secrets: Secrets) -> Self {
+        Self { secrets, ..self }
+    }
+
     fn new(api: Api, name: &str, url: &str) -> Result<Self, Error> {
         if name.trim().is_empty() {
             return Err(Error::new("the model's name is empty"));
@@ -91,7 +103,21 @@ impl Model {
         let base = path.trim_end_matches("/chat/completions").trim_end_matches("/messages");
         let base = if path.is_empty() { "/v1/".to_owned() } else { format!("{base}/") };
         url.set_path(&base);
-        Ok(Self { name: name.to_owned(), bounds: Bounds::default(), api, url, key: None })
+        let (bounds, memory) = (Bounds::default(), Arc::default());
+        Ok(Self {
+            name: name.to_owned(),
+            bounds,
+            effort: None,
+            api,
+            url,
+            key: None,
+            secrets: Secrets::Hidden,
+            memory,
+        })
+    }
+
+    pub(super) fn memory(&self) -> MutexGuard<'_, Memory> {
+        self.memory.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The scheme, host and port, for messages.

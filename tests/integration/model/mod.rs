@@ -2,6 +2,7 @@
 
 mod failures;
 mod planner;
+mod providers;
 mod server;
 
 use std::process::Command;

@@ -3,6 +3,7 @@
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use serde_json::{Value, json};
 
@@ -16,6 +17,9 @@ pub struct Reply {
     /// The connection then stays open, and silent.
     stalls: bool,
 }
+
+/// The server waits half a second after each of these.
+const KEEP_ALIVE: &str = ": still working\n\n";
 
 impl Reply {
     /// An OpenAI stream that stops short of its end. It comes three letters at a time.
@@ -43,17 +47,41 @@ impl Reply {
             .end("tool_calls")
     }
 
+    /// An OpenAI stream of these deltas.
+    pub fn deltas(deltas: impl IntoIterator<Item = Value>) -> Self {
+        let add = |reply: Self, delta| reply.data(json!({ "choices": [{ "delta": delta }] }));
+        deltas.into_iter().fold(Self::cut(""), add).end("stop")
+    }
+
+    /// The same, after this many comments.
+    pub fn kept_alive(mut self, comments: usize) -> Self {
+        self.bytes.insert_str(STREAM.len(), &KEEP_ALIVE.repeat(comments));
+        self
+    }
+
     /// An Anthropic stream of one block.
     pub fn anthropic(block: Value, delta: Value) -> Self {
-        let mut reply = Self::cut("");
-        for event in [
+        Self::anthropic_blocks([(block, vec![delta])])
+    }
+
+    pub fn anthropic_blocks(blocks: impl IntoIterator<Item = (Value, Vec<Value>)>) -> Self {
+        let mut events = vec![
             json!({ "type": "message_start", "message": { "usage": { "input_tokens": 70 } } }),
-            json!({ "type": "content_block_start", "index": 0, "content_block": block }),
-            json!({ "type": "content_block_delta", "index": 0, "delta": delta }),
-            json!({ "type": "content_block_stop", "index": 0 }),
-            json!({ "type": "message_delta", "delta": { "stop_reason": "end_turn" }, "usage": { "output_tokens": 9 } }),
-            json!({ "type": "message_stop" }),
-        ] {
+        ];
+        for (index, (block, deltas)) in blocks.into_iter().enumerate() {
+            events.push(
+                json!({ "type": "content_block_start", "index": index, "content_block": block }),
+            );
+            events.push(json!({ "type": "ping" }));
+            let event =
+                |delta| json!({ "type": "content_block_delta", "index": index, "delta": delta });
+            events.extend(deltas.into_iter().map(event));
+            events.push(json!({ "type": "content_block_stop", "index": index }));
+        }
+        events.push(json!({ "type": "message_delta", "delta": { "stop_reason": "end_turn" }, "usage": { "output_tokens": 9 } }));
+        events.push(json!({ "type": "message_stop" }));
+        let mut reply = Self::cut("");
+        for event in events {
             reply.bytes += &format!("event: {}\n", event["type"].as_str().unwrap());
             reply = reply.data(event);
         }
@@ -105,7 +133,12 @@ impl Server {
                 let request = read(&connection);
                 requests.lock().unwrap().push(request);
                 let reply = &script[number.min(script.len() - 1)];
-                let _ = connection.write_all(reply.bytes.as_bytes());
+                for part in reply.bytes.split_inclusive(KEEP_ALIVE) {
+                    let _ = connection.write_all(part.as_bytes());
+                    if part.ends_with(KEEP_ALIVE) {
+                        std::thread::sleep(Duration::from_millis(500));
+                    }
+                }
                 if reply.stalls {
                     stalled.push(connection);
                 }
