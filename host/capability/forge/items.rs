@@ -79,7 +79,7 @@ impl Forge {
         let mut found: Vec<RawItem> = self.json(&arguments, kind.fields, deadline)?;
         let truncated = truncate(&mut found, limit);
         Ok(FoundItems {
-            project: self.project.clone(),
+            project: self.project.to_string(),
             items: found.into_iter().map(Item::from).collect(),
             truncated,
         })
@@ -100,7 +100,7 @@ impl Forge {
         let kept = body.floor_char_boundary(limit as usize);
         let checks = raw.status_check_rollup.take().unwrap_or_default();
         Ok(ItemDetails {
-            project: self.project.clone(),
+            project: self.project.to_string(),
             item: raw.into(),
             body: body[..kept].to_owned(),
             checks: checks.into_iter().map(Into::into).collect(),

@@ -4,7 +4,10 @@
 //! branch of the checkout. A plugin's strings only choose among the constants, so it has no way to
 //! send text.
 
+mod branch;
 mod items;
+mod listing;
+mod log;
 mod program;
 mod project;
 mod runs;
@@ -14,9 +17,13 @@ mod tests;
 use std::path::Path;
 
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 
+use self::branch::Tracked;
 use self::program::Gh;
+use self::project::Project;
 use super::git::Git;
+use super::secrets::Secrets;
 use super::{Deadline, Error, Result};
 
 /// However high a plugin's limit, no more entries than this are asked for: one page, less the one
@@ -26,10 +33,10 @@ const LONGEST_LIST: u32 = 99;
 /// The project on GitHub that the repository belongs to.
 pub(crate) struct Forge {
     gh: Gh,
-    /// `host/owner/name`, validated.
-    project: String,
-    branch: Option<String>,
+    project: Project,
+    tracked: Option<Tracked>,
     head: Option<String>,
+    secrets: Secrets,
 }
 
 impl Forge {
@@ -41,11 +48,12 @@ impl Forge {
     fn with_program(gh: Gh, git: &Git, deadline: &Deadline) -> Result<Self> {
         let project = project::choose(&git.remotes(), &gh, deadline)?;
         let checkout = git.head(deadline)?;
-        Ok(Self { gh, project, branch: checkout.branch, head: checkout.commit })
+        let tracked = checkout.branch.map(|branch| Tracked::of(git, &branch));
+        Ok(Self { gh, project, tracked, head: checkout.commit, secrets: git.secrets() })
     }
 
     fn output(&self, arguments: &[&str], deadline: &Deadline) -> Result<Vec<u8>> {
-        self.gh.output(&[arguments, &["--repo", &self.project]].concat(), deadline)
+        self.gh.output(&[arguments, &["--repo", &self.project.to_string()]].concat(), deadline)
     }
 
     fn json<T: DeserializeOwned>(
@@ -54,9 +62,44 @@ impl Forge {
         fields: &str,
         deadline: &Deadline,
     ) -> Result<T> {
-        let output = self.output(&[arguments, &["--json", fields]].concat(), deadline)?;
-        serde_json::from_slice(&output)
-            .map_err(|error| Error::failed(format!("`gh` printed something unexpected: {error}")))
+        self.parsed(&self.output(&[arguments, &["--json", fields]].concat(), deadline)?)
+    }
+
+    /// Reads a path below the project's in the REST API. Each of `fields` is `name=value`.
+    fn get(&self, path: &str, fields: &[String], deadline: &Deadline) -> Result<Vec<u8>> {
+        let endpoint = format!("repos/{}/{path}", self.project.path);
+        let host = format!("--hostname={}", self.project.host);
+        let mut arguments = vec!["api", "--method=GET", &host, &endpoint];
+        // Unlike `--field`, this never takes a value for the name of a file to send.
+        arguments.extend(fields.iter().flat_map(|field| ["--raw-field", field]));
+        self.gh.output(&arguments, deadline)
+    }
+
+    fn api<T: DeserializeOwned>(
+        &self,
+        path: &str,
+        fields: &[String],
+        deadline: &Deadline,
+    ) -> Result<T> {
+        self.parsed(&self.get(path, fields, deadline)?)
+    }
+
+    /// Every string is masked here, before any limit can cut a secret short.
+    fn parsed<T: DeserializeOwned>(&self, output: &[u8]) -> Result<T> {
+        let unexpected =
+            |error| Error::failed(format!("`gh` printed something unexpected: {error}"));
+        let mut value = serde_json::from_slice(output).map_err(unexpected)?;
+        self.mask_strings(&mut value);
+        serde_json::from_value(value).map_err(unexpected)
+    }
+
+    fn mask_strings(&self, value: &mut Value) {
+        match value {
+            Value::String(text) => *text = self.secrets.mask(text).into_owned(),
+            Value::Array(items) => items.iter_mut().for_each(|item| self.mask_strings(item)),
+            Value::Object(fields) => fields.values_mut().for_each(|field| self.mask_strings(field)),
+            _ => {}
+        }
     }
 }
 

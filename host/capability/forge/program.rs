@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::Duration;
 
+use crate::capability::secrets::Secrets;
 use crate::capability::{Deadline, Error, Result, text};
 
 const LARGEST_OUTPUT: u64 = 32 * 1024 * 1024;
@@ -21,6 +22,7 @@ const TOKENS: &[&str] =
 
 pub(super) struct Gh {
     program: PathBuf,
+    ssh: Option<PathBuf>,
     environment: Vec<(OsString, OsString)>,
 }
 
@@ -40,15 +42,18 @@ impl Gh {
             // `gh` runs programs of its own, such as `git`.
             *path = std::env::join_paths(&folders).unwrap_or_default();
         }
-        let name = format!("gh{}", std::env::consts::EXE_SUFFIX);
-        let mut candidates = folders.iter().map(|folder| folder.join(&name));
-        let program = candidates.find(|path| path.is_file() && is_outside(path)).ok_or_else(|| {
+        let find = |name: &str| {
+            let name = format!("{name}{}", std::env::consts::EXE_SUFFIX);
+            let mut candidates = folders.iter().map(|folder| folder.join(&name));
+            candidates.find(|path| path.is_file() && is_outside(path))
+        };
+        let program = find("gh").ok_or_else(|| {
             Error::unavailable(
                 "GitHub is read through the `gh` program, which is not installed; see https://cli.github.com",
             )
         })?;
         environment.retain(|(name, _)| !UNSET.iter().any(|unset| name == unset));
-        Ok(Self { program, environment })
+        Ok(Self { program, ssh: find("ssh"), environment })
     }
 
     /// Whether the user has named `host` to `gh`. This reads only `gh`'s own settings.
@@ -60,18 +65,34 @@ impl Gh {
         {
             return Ok(true);
         }
-        let mut command = self.command(&["auth", "token", "--hostname", host]);
+        let mut command = self.command(&self.program, &["auth", "token", "--hostname", host]);
         for name in TOKENS {
             command.env_remove(name);
         }
         Ok(wait_for(command.stdout(Stdio::null()).stderr(Stdio::null()), &[], deadline)?.success())
     }
 
+    /// The host that the user's SSH settings put behind an alias. `ssh -G` connects to nothing.
+    pub(super) fn ssh_host_name(&self, alias: &str, deadline: &Deadline) -> Option<String> {
+        let settings = self.output_of(self.ssh.as_ref()?, &["-G", alias], deadline).ok()?;
+        let settings = String::from_utf8_lossy(&settings);
+        settings.lines().find_map(|line| line.strip_prefix("hostname ")).map(str::to_owned)
+    }
+
     pub(super) fn output(&self, arguments: &[&str], deadline: &Deadline) -> Result<Vec<u8>> {
+        self.output_of(&self.program, arguments, deadline)
+    }
+
+    fn output_of(
+        &self,
+        program: &Path,
+        arguments: &[&str],
+        deadline: &Deadline,
+    ) -> Result<Vec<u8>> {
         // Files, unlike pipes, need no thread to drain them while the deadline is watched.
         let (stdout, stderr) =
             (tempfile::tempfile().map_err(cannot_run)?, tempfile::tempfile().map_err(cannot_run)?);
-        let mut command = self.command(arguments);
+        let mut command = self.command(program, arguments);
         command
             .stdout(stdout.try_clone().map_err(cannot_run)?)
             .stderr(stderr.try_clone().map_err(cannot_run)?);
@@ -83,8 +104,8 @@ impl Gh {
         }
     }
 
-    fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(&self.program);
+    fn command(&self, program: &Path, arguments: &[&str]) -> Command {
+        let mut command = Command::new(program);
         command
             .args(arguments)
             .stdin(Stdio::null())
@@ -143,7 +164,8 @@ fn explain(status: Option<i32>, stderr: &str) -> Error {
     let says = |phrases: &[&str]| phrases.iter().any(|phrase| stderr.contains(phrase));
     let cause =
         stderr.lines().map(str::trim).find(|line| !line.is_empty()).unwrap_or("it gave no reason");
-    let cause = text::clip_line(cause, 0);
+    let cause = Secrets::Hidden.mask(cause);
+    let cause = text::clip_line(&cause, 0);
     if says(&["HTTP 401"]) {
         Error::unavailable("GitHub no longer accepts the login that `gh` has; run `gh auth login`")
     } else if status == Some(NEEDS_LOGIN) || says(&["gh auth login"]) {

@@ -1,19 +1,39 @@
 //! Which project to ask about. The remotes come from the repository, so they are not trusted.
 
+use std::fmt;
+
 use super::program::Gh;
 use crate::capability::git::Remote;
 use crate::capability::{Deadline, Error, Result};
 
 const GITHUB: &str = "github.com";
 
-/// The first remote on github.com or on a host that the user is logged in to, as `host/owner/name`.
-pub(super) fn choose(remotes: &[Remote], gh: &Gh, deadline: &Deadline) -> Result<String> {
+/// Each part is plain enough to stand in a command line and in a URL.
+pub(super) struct Project {
+    pub(super) host: String,
+    /// `owner/name`.
+    pub(super) path: String,
+}
+
+impl fmt::Display for Project {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}/{}", self.host, self.path)
+    }
+}
+
+/// The first remote on github.com or on a host that the user is logged in to.
+pub(super) fn choose(remotes: &[Remote], gh: &Gh, deadline: &Deadline) -> Result<Project> {
     let mut other_host = None;
-    for (host, owner, name) in remotes.iter().filter_map(parse) {
-        if host == GITHUB || gh.is_logged_in(host, deadline)? {
-            return Ok(format!("{host}/{owner}/{name}"));
+    for remote in remotes.iter().filter(|it| is_plain(&it.host) && !it.host.starts_with('-')) {
+        let Some(path) = default_path(remote).or_else(|| project_path(&remote.path)) else {
+            continue;
+        };
+        for host in hosts(remote, gh, deadline) {
+            if host == GITHUB || gh.is_logged_in(&host, deadline)? {
+                return Ok(Project { host, path });
+            }
+            other_host.get_or_insert(host);
         }
-        other_host.get_or_insert(host);
     }
     Err(Error::unavailable(match other_host {
         Some(host) => format!(
@@ -24,18 +44,45 @@ pub(super) fn choose(remotes: &[Remote], gh: &Gh, deadline: &Deadline) -> Result
     }))
 }
 
-fn parse(remote: &Remote) -> Option<(&str, &str, &str)> {
-    let host = match remote.host.as_str() {
-        "ssh.github.com" | "www.github.com" => GITHUB,
+/// The servers that a remote's host may stand for: the one behind an alias in the user's SSH
+/// settings, and then itself, since a server's name for SSH may differ from its name for the API.
+fn hosts(remote: &Remote, gh: &Gh, deadline: &Deadline) -> Vec<String> {
+    let mut hosts = vec![canonical(&remote.host)];
+    if remote.is_ssh
+        && hosts[0] != GITHUB
+        && let Some(real) = gh.ssh_host_name(&remote.host, deadline).map(|real| canonical(&real))
+        && is_plain(&real)
+        && real != hosts[0]
+    {
+        hosts.insert(0, real);
+    }
+    hosts
+}
+
+fn canonical(host: &str) -> String {
+    match host.to_ascii_lowercase() {
+        host if matches!(&*host, "ssh.github.com" | "www.github.com") => GITHUB.to_owned(),
         host => host,
-    };
-    let path = remote.path.trim_matches('/');
-    let (owner, name) = path.strip_suffix(".git").unwrap_or(path).split_once('/')?;
-    let is_plain = |part: &str| {
-        (1..=100).contains(&part.len())
-            && !matches!(part, "." | "..")
-            && part.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte))
-    };
-    let is_valid = [host, owner, name].into_iter().all(is_plain) && !host.starts_with('-');
-    is_valid.then_some((host, owner, name))
+    }
+}
+
+/// The project that `gh repo set-default` chose, when no remote leads to it. As in `gh`, it is on
+/// the host of the remote that holds the setting, whatever host it names.
+fn default_path(remote: &Remote) -> Option<String> {
+    let (rest, name) = remote.gh_default.as_ref()?.rsplit_once('/')?;
+    project_path(&format!("{}/{name}", rest.rsplit('/').next()?))
+}
+
+/// `owner/name`, from the path of a URL.
+pub(super) fn project_path(path: &str) -> Option<String> {
+    let path = path.trim_matches('/');
+    let path = path.strip_suffix(".git").unwrap_or(path);
+    let (owner, name) = path.split_once('/')?;
+    (is_plain(owner) && is_plain(name)).then(|| path.to_owned())
+}
+
+fn is_plain(part: &str) -> bool {
+    (1..=100).contains(&part.len())
+        && !matches!(part, "." | "..")
+        && part.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte))
 }

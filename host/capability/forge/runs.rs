@@ -1,15 +1,13 @@
-//! `runs`, `view-run` and `failure-log`: CI.
+//! `view-run`: one CI run and its jobs.
 
 use serde::Deserialize;
 
-use super::{Forge, LONGEST_LIST, truncate};
-use crate::capability::options::parse_options;
-use crate::capability::{Deadline, Result, text};
-use crate::wit::forge::{Check, FoundRuns, LogLines, Run, RunDetails};
+use super::{Forge, truncate};
+use crate::capability::{Deadline, Result};
+use crate::wit::forge::{Check, Run, RunDetails};
 
 const FIELDS: &str =
     "databaseId,workflowName,displayTitle,status,conclusion,headBranch,headSha,createdAt,url";
-const LONGEST_LOG: u32 = 5000;
 
 #[derive(Deserialize, Default)]
 #[serde(default, rename_all = "camelCase")]
@@ -28,75 +26,50 @@ struct RawRun {
 
 /// A job, a step, a check run or a commit status: GitHub names the same fields differently in each.
 #[derive(Deserialize, Default)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 pub(super) struct RawCheck {
+    pub(super) database_id: u64,
     #[serde(alias = "context")]
-    name: String,
+    pub(super) name: String,
     #[serde(alias = "state")]
     status: String,
     conclusion: String,
     #[serde(alias = "detailsUrl", alias = "targetUrl")]
     url: String,
+    /// An older `gh` gives a step no times.
+    pub(super) started_at: Option<String>,
+    pub(super) completed_at: Option<String>,
     steps: Option<Vec<RawCheck>>,
 }
 
-impl Forge {
-    pub(crate) fn runs(
-        &self,
-        options: &[String],
-        limit: u32,
-        deadline: &Deadline,
-    ) -> Result<FoundRuns> {
-        let [this_branch] = parse_options(options, ["this-branch"])?;
-        let limit = limit.min(LONGEST_LIST);
-        let one_more = (limit + 1).to_string();
-        let branch = self.branch.clone().filter(|_| this_branch);
-        let filter = branch.as_ref().map(|branch| format!("--branch={branch}"));
-        let mut arguments = vec!["run", "list", "--limit", &one_more];
-        arguments.extend(filter.as_deref());
-        let mut found: Vec<RawRun> = self.json(&arguments, FIELDS, deadline)?;
-        let truncated = truncate(&mut found, limit);
-        let runs = found.into_iter().map(Run::from).collect();
-        Ok(FoundRuns {
-            project: self.project.clone(),
-            branch,
-            head: self.head.clone(),
-            runs,
-            truncated,
-        })
+impl RawCheck {
+    fn has_failed(&self) -> bool {
+        is_failure(&state(&self.status, &self.conclusion))
     }
 
+    pub(super) fn failed_steps(&self) -> impl Iterator<Item = &Self> {
+        self.steps.iter().flatten().filter(|step| step.has_failed())
+    }
+}
+
+impl Forge {
     pub(crate) fn view_run(&self, id: u64, limit: u32, deadline: &Deadline) -> Result<RunDetails> {
         let mut raw: RawRun =
             self.json(&["run", "view", &id.to_string()], &format!("{FIELDS},jobs"), deadline)?;
         let mut jobs: Vec<Check> = raw.jobs.take().into_iter().flatten().map(Check::from).collect();
         jobs.sort_by_key(|job| !is_failure(&job.state));
         let truncated = truncate(&mut jobs, limit);
-        Ok(RunDetails { project: self.project.clone(), run: raw.into(), jobs, truncated })
+        Ok(RunDetails { project: self.project.to_string(), run: raw.into(), jobs, truncated })
     }
 
-    pub(crate) fn failure_log(&self, id: u64, limit: u32, deadline: &Deadline) -> Result<LogLines> {
-        let output = self.output(&["run", "view", &id.to_string(), "--log-failed"], deadline)?;
-        let output = String::from_utf8_lossy(&output);
-        let limit = limit.min(LONGEST_LOG);
-        let mut lines: Vec<_> =
-            output.lines().rev().take(limit as usize + 1).map(printed_text).collect();
-        let truncated = truncate(&mut lines, limit);
-        lines.reverse();
-        Ok(LogLines { lines, truncated })
+    pub(super) fn failed_jobs(&self, id: u64, deadline: &Deadline) -> Result<Vec<RawCheck>> {
+        let raw: RawRun = self.json(&["run", "view", &id.to_string()], "jobs", deadline)?;
+        Ok(raw.jobs.into_iter().flatten().filter(RawCheck::has_failed).collect())
     }
-}
-
-/// What a step printed, from a line of the form `job<TAB>step<TAB>timestamp text`.
-fn printed_text(line: &str) -> String {
-    let stamped = line.splitn(3, '\t').last().unwrap_or(line).trim_start_matches('\u{feff}');
-    let (first_word, rest) = stamped.split_once(' ').unwrap_or((stamped, ""));
-    let printed = if first_word.parse::<jiff::Timestamp>().is_ok() { rest } else { stamped };
-    text::clip_line(&anstream::adapter::strip_str(printed).to_string(), 0).into_owned()
 }
 
 /// The conclusion of what has finished, and otherwise its status.
-fn state(status: &str, conclusion: &str) -> String {
+pub(super) fn state(status: &str, conclusion: &str) -> String {
     match if conclusion.is_empty() { status } else { conclusion }.to_ascii_lowercase() {
         state if state == "error" => "failure".to_owned(),
         state => state,
@@ -124,14 +97,10 @@ impl From<RawRun> for Run {
 
 impl From<RawCheck> for Check {
     fn from(raw: RawCheck) -> Self {
-        let steps = raw.steps.into_iter().flatten().map(Self::from);
         Self {
             state: state(&raw.status, &raw.conclusion),
+            failed_steps: raw.failed_steps().map(|step| step.name.clone()).collect(),
             name: raw.name,
-            failed_steps: steps
-                .filter(|step| is_failure(&step.state))
-                .map(|step| step.name)
-                .collect(),
             url: raw.url,
         }
     }

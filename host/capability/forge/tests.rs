@@ -23,10 +23,14 @@ fn the_project_comes_from_the_remotes() {
         "ssh://git@ssh.github.com:443/acme/app.git",
         "https://user:token@GitHub.com/acme/app/",
     ] {
-        assert_eq!(forge(&[("origin", url)]).unwrap().project, "github.com/acme/app", "{url}");
+        assert_eq!(
+            forge(&[("origin", url)]).unwrap().project.to_string(),
+            "github.com/acme/app",
+            "{url}"
+        );
     }
     let fork = [("origin", "git@github.com:me/app"), ("upstream", "git@github.com:acme/app")];
-    assert_eq!(forge(&fork).unwrap().project, "github.com/acme/app");
+    assert_eq!(forge(&fork).unwrap().project.to_string(), "github.com/acme/app");
 }
 
 #[test]

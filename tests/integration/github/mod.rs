@@ -1,5 +1,7 @@
 //! Questions about pull requests, issues and CI, through the real `gh` and a stand-in server.
 
+mod branches;
+mod logs;
 mod stand_in;
 
 use serde_json::{Value, json};

@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex};
 
 use serde_json::Value;
 
-use crate::environment::{Environment, Run};
+use crate::environment::{Environment, Run, shared_cache};
 
 /// A request is answered by the first route whose text it holds, in its target or its body.
 pub type Routes = Vec<(&'static str, Vec<u8>)>;
@@ -39,6 +39,9 @@ impl StandIn {
 
         let settings = repository.home().join("gh");
         std::fs::create_dir(&settings).unwrap();
+        // `gh` caches a run's logs by its number, so the tests share only sleuth's part of the cache.
+        std::fs::create_dir_all(shared_cache().join("sleuth")).unwrap();
+        std::os::unix::fs::symlink(shared_cache().join("sleuth"), settings.join("sleuth")).unwrap();
         let socket = settings.join("api");
         std::fs::write(
             settings.join("config.yml"),
@@ -76,6 +79,7 @@ impl StandIn {
     pub fn command(&self, question: &str) -> Command {
         let mut command = self.repository.sleuth(&["--json", "ask", question]);
         command.env("GH_CONFIG_DIR", &self.settings).env("TMPDIR", &self.settings);
+        command.env("XDG_CACHE_HOME", &self.settings);
         command.env("HTTPS_PROXY", &self.proxy).env("HTTP_PROXY", &self.proxy);
         command
     }
@@ -103,7 +107,8 @@ fn serve(mut stream: &UnixStream, routes: &Routes, seen: &Mutex<Vec<String>>) {
     };
     seen.lock().unwrap().push(request);
     let length = body.len();
-    write!(stream, "HTTP/1.1 {status}\r\nContent-Type: application/json\r\nContent-Length: {length}\r\nConnection: close\r\n\r\n").unwrap();
+    let kind = if body.starts_with(b"{") { "application/json" } else { "application/octet-stream" };
+    write!(stream, "HTTP/1.1 {status}\r\nContent-Type: {kind}\r\nContent-Length: {length}\r\nConnection: close\r\n\r\n").unwrap();
     stream.write_all(body).unwrap();
 }
 

@@ -11,6 +11,7 @@ const JOBS_SHOWN: u32 = 8;
 const LOG_LINES_READ: u32 = 2000;
 const LOG_LINES_SHOWN: usize = 20;
 const LINES_BEFORE_AN_ERROR: usize = 3;
+const END_OF_A_FAILED_STEP: &str = "##[error]Process completed with exit code";
 const ERROR_MARKS: &[&str] = &["error", "Error", "ERROR", "FAIL", "panicked", "Traceback", "fatal"];
 
 /// The newest run of each workflow on the current branch.
@@ -96,6 +97,9 @@ fn explain(id: u64, opening: &str) -> Outcome {
     if !failed.is_empty() {
         // Logs expire, and the failing step is worth knowing without them.
         match forge::failure_log(id, LOG_LINES_READ) {
+            Ok(log) if log.lines.is_empty() => {
+                answer.paragraph(["GitHub has no log of that step.".to_owned()])
+            }
             Ok(log) => {
                 answer.paragraph(excerpt(&log.lines).map(|line| quoted(&shortened(line, 200))))
             }
@@ -119,10 +123,22 @@ fn explain(id: u64, opening: &str) -> Outcome {
 
 /// The lines from just before the first error, or else the last ones.
 fn excerpt(log: &[String]) -> impl Iterator<Item = &str> {
-    let is_noise = |line: &str| {
-        line.trim().is_empty() || line.starts_with("##[group]") || line.starts_with("##[endgroup]")
-    };
-    let lines: Vec<_> = log.iter().map(String::as_str).filter(|line| !is_noise(line)).collect();
+    let mut lines = Vec::new();
+    let mut is_in_heading = false;
+    for line in log {
+        // A step opens with its script and settings, which may mention errors that never happened.
+        is_in_heading = (is_in_heading || line.starts_with("##[group]Run "))
+            && !line.starts_with("##[endgroup]")
+            && !line.starts_with("##[error]");
+        let is_group_mark = line.starts_with("##[group]") || line.starts_with("##[endgroup]");
+        if !is_in_heading && !is_group_mark && !line.trim().is_empty() {
+            lines.push(line.as_str());
+        }
+    }
+    // What follows the first failed step's last line is from another job.
+    if let Some(last) = lines.iter().position(|line| line.starts_with(END_OF_A_FAILED_STEP)) {
+        lines.truncate(last + 1);
+    }
     // A mark must not be part of a name, as in `thiserror` or `test_error_page ... ok`.
     let is_error = |line: &&str| {
         let mut words =
