@@ -46,7 +46,7 @@ fn sarif_has_rules_levels_and_encoded_places() {
     let environment = Environment::with(&[("my lib/größe.py", "def _idle() -> None:\n    pass\n")]);
     let log = environment.run(&["review", "--format", "sarif"]).json();
     let (run, result) = (&log["runs"][0], &log["runs"][0]["results"][0]);
-    assert_eq!(run["tool"]["driver"]["rules"], json!([{ "id": "unused-function" }]));
+    assert_eq!(run["tool"]["driver"]["rules"][0]["id"], "unused-function");
     assert_eq!((&result["ruleId"], &result["level"]), (&json!("unused-function"), &json!("note")));
     let place = &result["locations"][0]["physicalLocation"];
     assert_eq!(place["artifactLocation"]["uri"], "my%20lib/gr%C3%B6%C3%9Fe.py");

@@ -5,10 +5,13 @@ mod sarif;
 
 use self::findings::{Risk, findings, risk};
 use self::sarif::sarif;
+use crate::capability::Deadline;
 use crate::capability::files::Tree;
 use crate::cli::terminal::{self, Text};
 use crate::cli::{Context, Exit};
-use crate::{Error, InvestigationSession, Outcome, Request};
+use crate::sandbox::Limits;
+use crate::wit::types::Scope;
+use crate::{Cancel, Error, Host, InvestigationSession, Outcome, Request};
 
 const PLANNER: &str = "review";
 
@@ -53,7 +56,9 @@ pub(super) fn run(context: &Context, args: Args) -> anyhow::Result<Exit> {
     match args.format {
         Format::Sarif if has_report => {
             print_warnings(&session);
-            terminal::print_json(&sarif(&session));
+            let has_placeless = findings(&session).any(|finding| finding.path.is_none());
+            let front_page = if has_placeless { front_page(&host) } else { None };
+            terminal::print_json(&sarif(&session, front_page.as_deref()));
         }
         Format::Mermaid if has_report => {
             print_warnings(&session);
@@ -66,6 +71,21 @@ pub(super) fn run(context: &Context, args: Args) -> anyhow::Result<Exit> {
     let is_met =
         args.fail_on.is_some_and(|least| findings(&session).any(|finding| risk(finding) >= least));
     Ok(Exit::from(session.outcome).max(if is_met { Exit::Negative } else { Exit::Success }))
+}
+
+/// The file that stands for the whole repository: its README, or else the first near the root.
+fn front_page(host: &Host) -> Option<String> {
+    let (tree, everything) =
+        (Tree::new(host.location.clone()), Scope { paths: vec![], globs: vec![] });
+    let deadline = Deadline::after(Limits::default().time, Cancel::default());
+    let paths = tree.list(&everything, &[], u32::MAX, &deadline).ok()?.paths;
+    paths.into_iter().min_by_key(|path| {
+        (
+            !path.to_lowercase().starts_with("readme"),
+            path.starts_with('.'),
+            path.matches('/').count(),
+        )
+    })
 }
 
 fn print_warnings(session: &InvestigationSession) {
