@@ -140,8 +140,14 @@ pub(crate) fn precompile(component: &[u8]) -> Result<Vec<u8>, Error> {
 }
 
 fn new_engine() -> Result<Engine, Error> {
-    Engine::new(Config::new().epoch_interruption(true).native_unwind_info(false))
-        .map_err(cannot_start)
+    Engine::new(&engine_config(cfg!(windows))).map_err(cannot_start)
+}
+
+fn engine_config(is_windows: bool) -> Config {
+    let mut config = Config::new();
+    // Registering unwind tables slows every load, and only Windows cannot do without them.
+    config.epoch_interruption(true).native_unwind_info(is_windows);
+    config
 }
 
 fn cannot_start(error: wasmtime::Error) -> Error {
@@ -150,4 +156,17 @@ fn cannot_start(error: wasmtime::Error) -> Error {
 
 fn not_valid(error: wasmtime::Error) -> Error {
     Error::new(format!("it is not a valid component: {}", error.root_cause()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_engine_starts_and_compiles_for_windows() {
+        let target = format!("{}-pc-windows-msvc", std::env::consts::ARCH);
+        let engine = Engine::new(engine_config(true).target(&target).unwrap()).unwrap();
+        let module = wat::parse_str("(component (core module (func (export \"f\"))))").unwrap();
+        assert!(engine.precompile_component(&module).is_ok());
+    }
 }
