@@ -175,7 +175,7 @@ impl Host {
             catalog: Catalog::built_in(),
             runtime: Runtime::new(options.cache_folder.as_deref())?,
             default_planner: DEFAULT_PLANNER.to_owned(),
-            model: options.model,
+            model: options.model.map(|model| model.secrets(options.secrets)),
         })
     }
 

@@ -7,6 +7,8 @@ use schemars::generate::SchemaSettings;
 
 use super::CommandLine;
 use crate::InvestigationSession;
+use crate::sandbox::Catalog;
+use crate::session::PluginKind;
 
 fn assert_current(page: &str, expected: &str) {
     let file = Path::new(env!("CARGO_MANIFEST_DIR")).join(page);
@@ -47,4 +49,35 @@ fn the_session_schema() {
     let generator = SchemaSettings::draft2020_12().for_serialize().into_generator();
     let schema = generator.into_root_schema_for::<InvestigationSession>();
     assert_current("docs/session.schema.json", &format!("{:#}\n", schema.to_value()));
+}
+
+#[test]
+fn the_list_of_questions() {
+    const OTHER_WORDINGS: usize = 2;
+    let mut page = String::from(
+        "# Questions\n\nThis page is generated from the built-ins' descriptors. Each row is one thing that a tool does. \
+         Any wording\nlike these will do, and [the guide](guide.md#how-a-question-is-read) says how it is read.\n",
+    );
+    let catalog = Catalog::built_in();
+    for plugin in catalog.all() {
+        let descriptor = &plugin.manifest.descriptor;
+        let needs = descriptor.examples().unwrap();
+        if plugin.manifest.kind == PluginKind::Tool {
+            assert_eq!(descriptor.faults_in_examples(), [""; 0], "{}", descriptor.name);
+        }
+        if needs.is_empty() {
+            continue;
+        }
+        page += &match plugin.manifest.kind {
+            PluginKind::Tool => format!("\n## {}\n\n{}\n", descriptor.name, descriptor.purpose),
+            _ => "\n## Anything else\n\nThe first row is searched for. sleuth declines the next two, and the last needs a [model](models.md).\n".to_owned(),
+        };
+        page += "\n| Ask | Or |\n|---|---|\n";
+        for need in needs {
+            let others = need.ask.iter().rev().step_by(need.ask.len().div_ceil(OTHER_WORDINGS));
+            let others: Vec<_> = others.map(|question| format!("`{question}`")).collect();
+            page += &format!("| `{}` | {} |\n", need.ask[0], others.join(", "));
+        }
+    }
+    assert_current("docs/questions.md", &page);
 }

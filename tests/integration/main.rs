@@ -17,6 +17,7 @@ mod plugins;
 mod prompt;
 mod properties;
 mod review;
+mod sarif;
 mod scenarios;
 mod sessions;
 mod show;

@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use sleuth_sdk::types::Scope;
-use sleuth_sdk::{Citation, Descriptor, Report, Result, Status, Tool, files};
+use sleuth_sdk::{Citation, Descriptor, Examples, Report, Result, Status, Tool, files};
 
 use crate::rules::Rule;
 
@@ -14,6 +14,23 @@ use crate::rules::Rule;
 const PLACES: &[&str] = &[".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS"];
 const MOST_BYTES: u32 = 3 << 20;
 const MOST_FILES: u32 = 5000;
+const QUESTIONS: &[&str] = &[
+    "who owns {path}",
+    "owners of {path}",
+    "{path} code owners",
+    "which team owns {path}",
+    "who is the code owner for {path}",
+    "who is responsible for {path}",
+    "who is in charge of {path}",
+    "whose file is {path}",
+    "who does {path} belong to",
+    "who must approve changes to {path}",
+    "whose approval do I need for {path}",
+    "who has to sign off on {path}",
+    "who gets asked to review {path}",
+    "required reviewers for {path}",
+    "what does codeowners say about {path}",
+];
 
 struct CodeOwners;
 
@@ -29,7 +46,7 @@ impl Tool for CodeOwners {
     fn descriptor() -> Descriptor {
         Descriptor::new("codeowners", "Says who owns a file or a folder, according to CODEOWNERS.")
             .title("Reading CODEOWNERS")
-            .phrase("who (owns|is responsible for|must approve changes to) {path}")
+            .examples(Examples::new(QUESTIONS).argument("path", "{path}"))
     }
 
     fn run(Arguments { path }: Arguments) -> Result<Report> {

@@ -19,7 +19,21 @@ DESCRIPTOR = {
             "path": {"type": "string", "description": "Look only in this file or folder."},
         },
     },
-    "phrases": ["what is left to do [in the code]", "what is left to do in {path}"],
+    # Questions that resemble these will reach the tool. The more of them, the better.
+    "examples": [
+        {
+            "ask": [
+                "what is left to do",
+                "what is left to do in {path}",
+                "list the TODO notes",
+                "any TODOs in {path}",
+                "show me the FIXME comments",
+                "what is still unfinished",
+                "which notes did people leave for later",
+            ],
+            "arguments": {"path": "{path}"},
+        }
+    ],
 }
 
 

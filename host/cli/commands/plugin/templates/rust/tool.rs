@@ -2,7 +2,7 @@
 
 use sleuth_sdk::search::{self, Pattern};
 use sleuth_sdk::types::Scope;
-use sleuth_sdk::{Citation, Descriptor, Report, Result, Tool};
+use sleuth_sdk::{Citation, Descriptor, Examples, Report, Result, Tool};
 
 const MOST_NOTES: u32 = 50;
 
@@ -18,10 +18,19 @@ impl Tool for Plugin {
     type Arguments = Arguments;
 
     fn descriptor() -> Descriptor {
+        // Questions that resemble these will reach the tool. The more of them, the better.
+        let ask = [
+            "what is left to do",
+            "what is left to do in {path}",
+            "list the TODO notes",
+            "any TODOs in {path}",
+            "show me the FIXME comments",
+            "what is still unfinished",
+            "which notes did people leave for later",
+        ];
         Descriptor::new("{{name}}", "Lists the TODO and FIXME notes in the code.")
             .title("Looking for notes")
-            .phrase("what is left to do [in the code]")
-            .phrase("what is left to do in {path}")
+            .examples(Examples::new(&ask).argument("path", "{path}"))
     }
 
     fn run(arguments: Arguments) -> Result<Report> {
