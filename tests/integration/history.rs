@@ -106,6 +106,7 @@ fn the_last_commit() {
     let workspace = workspace();
     let questions = [
         "what was the last commit",
+        "Find the last commit",
         "WHAT’S THE LATEST COMMIT?",
         "who made the most recent commit",
     ];
@@ -119,9 +120,10 @@ fn the_last_commit() {
         &["last commit in src/net by Linus"],
         &["#4 by Linus on 2020-08-15"],
     );
+    assert_answers(&workspace, &["show me the git history"], &["#5", "#0"]);
     assert_answers(&workspace, &["show the last two commits"], &["The latest 2 commits.", "#4"]);
     let unknown = workspace.0.ask("show commit abc1234");
-    assert_eq!(unknown["answer"], "There is no branch, tag or commit `abc1234`.");
+    assert_eq!(unknown["conclusion"], "There is no branch, tag or commit `abc1234`.");
     assert_answers(&workspace, &["what was the first commit"], &["The first commit is #0"]);
     let session = workspace.0.ask("what was the last commit");
     assert_eq!(session["tools_used"][0]["result"], "1 commit found");

@@ -171,7 +171,7 @@ fn i_opens_the_panel_but_eats_no_key() {
 fn early_keys_a_paste_history_and_completion() {
     let shop = Environment::fixture("shop");
     let mut terminal = Terminal::start(shop.sleuth(&[]), "where is Basket\rwhere is Cl");
-    terminal.wait_for("Locating files");
+    terminal.wait_for("Checking symbols");
     terminal.press("ient\r").answer();
     terminal.answer();
     terminal.press("\x1b[200~retries are slow\rthe backoff is exponential\x1b[201~\r").answer();

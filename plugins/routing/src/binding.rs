@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
+use sleuth_heuristics::words::looks_like_code;
+
 use crate::candidates::{self, Candidate};
-use crate::facts::Facts;
-use crate::holes::Hole;
+use crate::facts::{Fact, Facts};
+use crate::holes::{Hole, NumberedHole};
 use crate::matching::{self, Match};
 use crate::needs::{Need, Token};
 use crate::question::Term;
@@ -34,12 +36,9 @@ pub fn bind(need: &Need<'_>, text: &str, terms: &[Term<'_>], facts: &Facts) -> O
     let is_keywords = !terms.iter().any(|term| term.is_filler() && term.starts_clause);
     if need.is_fallback() {
         let topics = terms.iter().filter(|term| term.is_asked && term.hole() == Some(Hole::Topic));
-        let acts =
-            |pair: &[Term<'_>]| pair[0].word.is("does") && pair[1].word.is("it program app tool");
         binding.signals += Signals::NONE
             .with(Signal::Fallback, true)
             .with(Signal::FallbackTopics, (topics.count() as f32).sqrt())
-            .with(Signal::FallbackBehaviour, terms.windows(2).any(acts))
             .with(Signal::FallbackWithName, terms.iter().any(Term::is_name))
             .with(Signal::FallbackKeywords, is_keywords);
         return Some(binding);
@@ -48,9 +47,11 @@ pub fn bind(need: &Need<'_>, text: &str, terms: &[Term<'_>], facts: &Facts) -> O
     binding.count_leftovers(need, terms, is_keywords);
     let names =
         binding.values.iter().flatten().filter(|value| value.hole.0 == Hole::Symbol).count();
+    let is_name = |term: &Term<'_>| {
+        term.hint.is_some() && !matches!(facts.get(Hole::Symbol, &term.word.text), Fact::Absent)
+    };
     binding.signals += Signals::NONE
-        .with(Signal::LoneNameUnused, names == 0 && matches!(terms, [only] if only.hint.is_some()))
-        .with(Signal::TwoNames, names > 1);
+        .with(Signal::LoneNameUnused, names == 0 && matches!(terms, [only] if is_name(only)));
     let slots = need.slots.iter().zip(&binding.values);
     match slots.filter(|(slot, value)| slot.is_required && value.is_none()).collect::<Vec<_>>()[..]
     {
@@ -102,12 +103,20 @@ impl Binding {
 
     fn count_leftovers(&mut self, need: &Need<'_>, terms: &[Term<'_>], is_keywords: bool) {
         for (at, term) in terms.iter().enumerate() {
+            self.signals[Signal::HintsUnused] +=
+                f32::from(term.hint.is_some() && !self.takes(terms, at));
             let signal = match (term.token.class(), term.hole(), term.is_asked) {
                 _ if term.is_grammar() || self.takes(terms, at) => continue,
                 (Some(class), ..) if need.share(class) > 0.0 => continue,
                 (_, _, is_asked) if term.is_filler() => {
                     self.signals[Signal::GeneralWords] += f32::from(is_asked);
                     continue;
+                }
+                // People put backticks around commands and tools too.
+                (_, Some(Hole::Symbol | Hole::Text), true)
+                    if term.word.is_quoted && !looks_like_code(&term.word.text) =>
+                {
+                    Signal::UnknownWords
                 }
                 (_, None | Some(Hole::Topic), false) => Signal::InContext,
                 (_, _, false) => Signal::UnusedInContext,
@@ -173,7 +182,19 @@ fn worth(exact: &Match, terms: &[Term<'_>]) -> Signals {
     let topics = exact.holes.iter().filter(|(hole, _)| hole.0 == Hole::Topic);
     let swallowed = topics.flat_map(|(_, taken)| &terms[taken.clone()]);
     let suspect = swallowed.filter(|term| term.hole() != Some(Hole::Topic) && !term.is_filler());
+    let is_plain_name = |(hole, taken): &(NumberedHole, Range<usize>)| {
+        matches!(hole.0, Hole::Symbol | Hole::Path | Hole::Module) && terms[taken.start].is_plain()
+    };
+    let kind = if exact.holes.iter().any(|(hole, _)| hole.0 == Hole::Topic) {
+        Signal::ExampleWithTopic
+    } else if exact.holes.iter().any(is_plain_name) {
+        Signal::ExampleWithPlainName
+    } else {
+        Signal::IsAnExample
+    };
+    let words = exact.fixed.saturating_sub(suspect.count()).min(5);
+    // The fallback has an example for any words at all.
     Signals::NONE
-        .with(Signal::WordForWord, exact.fixed.saturating_sub(suspect.count()).min(5) as f32)
-        .with(Signal::IsAnExample, !exact.holes.iter().any(|(hole, _)| hole.0 == Hole::Topic))
+        .with(Signal::WordForWord, words as f32)
+        .with(kind, words > 0 || kind == Signal::IsAnExample)
 }

@@ -6,7 +6,7 @@ use sleuth_heuristics::question::is_name;
 
 use crate::compounds::BOUNDS;
 use crate::facts::{Fact, Facts};
-use crate::holes::{Hole, NumberedHole};
+use crate::holes::{Hole, NumberedHole, fills};
 use crate::matching::Match;
 use crate::needs::{Need, Slot, Token};
 use crate::question::Term;
@@ -79,6 +79,9 @@ impl Context<'_> {
             (Hole::DefiningFile, Some(Hole::Path)) => (Signal::EvidentValues, Some(IfAbsent::Drop)),
             (Hole::Module, Some(Hole::Path)) => (Signal::EvidentValues, None),
             (hole, Some(shape)) if hole == shape => (Signal::EvidentValues, None),
+            (Hole::Module, Some(Hole::Symbol)) if is_like_a_module(written) => {
+                (Signal::EvidentValues, Some(IfAbsent::Drop))
+            }
             (Hole::Module, Some(Hole::Symbol)) => (Signal::OtherShape, Some(IfAbsent::Keep)),
             (Hole::Path, Some(Hole::Symbol)) => (Signal::OtherShape, Some(IfAbsent::Drop)),
             (Hole::Symbol, Some(Hole::Path)) if is_name(written) => {
@@ -183,16 +186,20 @@ impl Context<'_> {
             }
             _ => return None,
         };
-        let mut doubts = Vec::new();
+        let (mut doubts, mut signal) = (Vec::new(), Signal::RareNames);
         for name in &names {
             match self.facts.get(Hole::Revision, &name.word.text) {
                 Fact::Unknown => doubts.push((Hole::Revision, name.word.text.clone())),
+                // Leaving out "since christmas" would answer another question. The tool can say why not.
+                Fact::Absent if self.terms[at].word.is("since until") => {
+                    signal = Signal::AbsentName
+                }
                 Fact::Absent => return None,
                 Fact::Present(_) => {}
             }
         }
         let terms = at..at + 2 * names.len();
-        let (text, signals) = (self.written(&terms), Signals::NONE.with(Signal::RareNames, true));
+        let (text, signals) = (self.written(&terms), Signals::NONE.with(signal, true));
         Some(Candidate {
             hole,
             terms,
@@ -263,14 +270,14 @@ impl Context<'_> {
 
     fn is_exact(&self, hole: NumberedHole, at: usize) -> bool {
         let mut holes = self.exact.iter().flat_map(|exact| &exact.holes);
-        holes.any(|(taken, terms)| is_same(*taken, hole) && *terms == (at..at + 1))
+        holes.any(|(taken, terms)| fills(*taken, hole) && *terms == (at..at + 1))
     }
 
     /// From 0 to 1: how far the words on each side are those that the examples put around the hole.
     fn fits_context(&self, hole: NumberedHole, at: usize) -> f32 {
         let class = |at: usize| self.terms.get(at).and_then(|term| term.token.class());
         let (before, after) = (at.checked_sub(1).and_then(class), class(at + 1));
-        let is_hole = |token: Token| matches!(token, Token::Hole(known) if is_same(known, hole));
+        let is_hole = |token: Token| matches!(token, Token::Hole(known) if fills(known, hole));
         let pairs = || self.need.examples.iter().flat_map(|example| example.windows(2));
         let follows =
             before.is_some() && pairs().any(|pair| is_hole(pair[1]) && pair[0].class() == before);
@@ -280,8 +287,7 @@ impl Context<'_> {
     }
 }
 
-/// An example may show a module or a defining file as a path.
-fn is_same(in_example: NumberedHole, in_slot: NumberedHole) -> bool {
-    in_example == in_slot
-        || (in_example.0 == Hole::Path && matches!(in_slot.0, Hole::Module | Hole::DefiningFile))
+/// `shop.cart` and `crate::net` are written as modules are, and as functions are.
+fn is_like_a_module(name: &str) -> bool {
+    name.contains(['.', ':']) && !name.contains(char::is_uppercase)
 }

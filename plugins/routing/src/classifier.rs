@@ -10,8 +10,8 @@ use crate::vocabulary::{QuickMap, Role};
 
 /// The most needs that are compared.
 pub const WIDTH: usize = 8;
-const PASSES: usize = 4;
-const LEARNING_RATE: f32 = 4.0;
+/// One for each pass. The last is small, so that the order of the examples hardly matters.
+const LEARNING_RATES: [f32; 4] = [5.0, 4.0, 1.5, 0.4];
 /// How much a word of context counts, beside one of the question itself.
 const CONTEXT_WEIGHT: f32 = 0.4;
 /// One in this many of the fallback's topics is filled with a word of the question.
@@ -84,8 +84,7 @@ impl Classifier {
         }
         samples.sort_unstable_by_key(|sample| (sample.0.to_bits(), sample.3.start));
         classifier.weights = vec![[0.0; WIDTH]; classifier.positions.len()];
-        for pass in 0..PASSES {
-            let rate = LEARNING_RATE / (1.0 + pass as f32 / 2.0);
+        for rate in LEARNING_RATES {
             for (_, class, importance, range) in &samples {
                 classifier.learn(&features[range.clone()], *class, rate * importance);
             }

@@ -58,10 +58,12 @@ fn starts_clause(words: &[Word], at: usize) -> bool {
             || next_is(REQUESTS)
             || next_is("its also"));
     let aside = word.is("so because before since as cause") && next_is("i we im");
+    let opening = &words
+        [words[..at].iter().rposition(|word| word.stop.is_some()).map_or(0, |stop| stop + 1)..at];
     let question_after_statement = (word.is(QUESTION_WORDS) || word.is("whether if"))
         && before.is(LEAD_INS)
-        && !words[..at].iter().any(|word| word.is(QUESTION_WORDS))
-        && !words[..at].iter().all(|word| word.is(COURTESIES));
+        && !opening.iter().any(|word| word.is(QUESTION_WORDS))
+        && !opening.iter().all(|word| word.is(COURTESIES));
     let continues_a_list = before.stop == Some(',') && word.is("or");
     (before.stop.is_some() && !continues_a_list)
         || second_question
@@ -96,7 +98,10 @@ fn clause(all: &[Word], range: Range<usize>) -> Clause {
         || words
             .get(opening)
             .is_some_and(|first| first.is(AUXILIARIES) || first.is(REQUESTS) || first.is("its"))
-        || words.windows(2).take(3).any(|pair| pair[0].is("need want") && !pair[1].is("to"));
+        || words[opening..]
+            .windows(2)
+            .take(3)
+            .any(|pair| pair[0].is("need want like") && !pair[1].is("to"));
     Clause { words: range.start + opening..range.end, is_asked }
 }
 

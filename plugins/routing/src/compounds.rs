@@ -36,7 +36,10 @@ fn period(words: &[Word]) -> Option<Compound> {
     if words[0].is(BOUNDS)
         && words.get(length).is_some_and(|next| next.is("and to until till through"))
     {
-        length += moment(&words[length + 1..], Some(&words[0])).map_or(0, |more| more + 1);
+        // After "between v1.0 and", even a plain word can only be a branch.
+        let is_named = words[0].is("between") && words.len() > length + 1;
+        let end = moment(&words[length + 1..], Some(&words[0])).or(is_named.then_some(1));
+        length += end.map_or(0, |more| more + 1);
     }
     let texts: Vec<_> = words[..length].iter().map(|word| word.text.as_str()).collect();
     Some((length, Hole::Period, texts.join(" ")))
@@ -68,7 +71,7 @@ fn moment(words: &[Word], preposition: Option<&Word>) -> Option<usize> {
         _ if preposition.is_none_or(|word| word.is("for over")) => return None,
         (_, ["last" | "latest" | "previous", "release" | "tag" | "version", ..]) => 2,
         (_, ["this" | "my" | "current" | "all" | "any", "branch" | "branches", ..]) => 2,
-        _ if first.shape == Some(Hole::Revision) => {
+        _ if first.shape == Some(Hole::Revision) || (is_bound && first.text == "HEAD") => {
             1 + usize::from(words.get(1).is_some_and(|next| next.is("release tag")))
         }
         _ => return None,

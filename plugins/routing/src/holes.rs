@@ -60,3 +60,10 @@ impl Hole {
         matches!(self, Self::Text | Self::Topic)
     }
 }
+
+/// Whether a hole in an example fills one in an argument. A module or a defining file may be shown as a path.
+pub fn fills(in_example: NumberedHole, in_argument: NumberedHole) -> bool {
+    in_example == in_argument
+        || (in_example.0 == Hole::Path
+            && matches!(in_argument.0, Hole::Module | Hole::DefiningFile))
+}

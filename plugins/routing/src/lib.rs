@@ -24,9 +24,11 @@ mod spelling;
 mod vocabulary;
 mod words;
 
+use sleuth_heuristics::text::has_word;
 use sleuth_sdk::Descriptor;
 
 use crate::binding::Binding;
+use crate::candidates::Candidate;
 use crate::classifier::{Classifier, WIDTH};
 use crate::clauses::Clause;
 pub use crate::facts::{Facts, LookUp};
@@ -51,10 +53,11 @@ pub struct Router<'a> {
 }
 
 /// A need with its arguments, for the question as typed or with a word respelt.
-struct Contender {
+struct Contender<'q> {
     need: usize,
     spelling: usize,
     binding: Binding,
+    masked: Vec<Term<'q>>,
     /// All but those that take time to work out.
     signals: Signals,
 }
@@ -86,12 +89,10 @@ impl<'a> Router<'a> {
         let needs: Vec<_> =
             contenders.iter().map(|contender| &self.needs[contender.need]).collect();
         let classifier = Classifier::train(&needs, &terms[0]);
-        let reading = |(class, contender): (usize, &Contender)| {
+        let reading = |(class, contender): (usize, &Contender<'_>)| {
             let (need, terms) = (needs[class], &terms[contender.spelling]);
-            let masked =
-                if need.is_fallback() { terms.clone() } else { contender.binding.mask(terms) };
             let signals = (contender.signals)
-                .with(Signal::Classifier, classifier.scores(&masked)[class])
+                .with(Signal::Classifier, classifier.scores(&contender.masked)[class])
                 .with(Signal::ClassifierUnmasked, classifier.scores(terms)[class]);
             let (words, clauses) = &parsed[contender.spelling];
             let asked = span(&spellings[contender.spelling].text, words, clauses).unwrap_or(text);
@@ -103,15 +104,15 @@ impl<'a> Router<'a> {
     }
 
     /// The needs whose examples have most of the question's telling words, and the fallback.
-    fn shortlist(
+    fn shortlist<'q>(
         &self,
         spellings: &[Spelling],
-        terms: &[Vec<Term<'_>>],
+        terms: &[Vec<Term<'q>>],
         facts: &Facts,
-    ) -> Vec<Contender> {
+    ) -> Vec<Contender<'q>> {
         let mut contenders = Vec::new();
         for (at, (spelling, terms)) in spellings.iter().zip(terms).enumerate() {
-            let overlaps = similarity::overlaps(&self.needs, terms);
+            let usual_shares = similarity::usual_shares(&self.needs, terms);
             for (index, need) in self.needs.iter().enumerate() {
                 // The fallback's tool mends spelling by what the repository holds.
                 if at > 0 && need.is_fallback() {
@@ -120,19 +121,32 @@ impl<'a> Router<'a> {
                 let Some(binding) = binding::bind(need, &spelling.text, terms, facts) else {
                     continue;
                 };
-                let mut signals = (binding.signals).with(Signal::Overlap, overlaps[index]).with(
-                    if need.is_fallback() { Signal::FallbackOpening } else { Signal::Opening },
-                    similarity::opening(need, terms),
-                );
+                // A value is the user's own word, and is left as it was typed.
+                let is_mended = |value: &Candidate| {
+                    value.hole.0 != Hole::Period
+                        && !has_word(&spellings[0].text, &value.text)
+                        && terms[value.terms.start].is_plain()
+                };
+                if at > 0 && binding.values.iter().flatten().any(is_mended) {
+                    continue;
+                }
+                // A word that is taken as a value says nothing more about the need.
+                let masked = if need.is_fallback() { terms.clone() } else { binding.mask(terms) };
+                let mut signals = (binding.signals)
+                    .with(Signal::Overlap, similarity::overlap(need, &masked, &usual_shares))
+                    .with(
+                        if need.is_fallback() { Signal::FallbackOpening } else { Signal::Opening },
+                        similarity::opening(need, terms),
+                    );
                 signals += spelling.signals;
                 if !need.is_fallback() {
-                    signals[Signal::NearestExample] = similarity::nearest_example(need, terms);
+                    signals[Signal::NearestExample] = similarity::nearest_example(need, &masked);
                 }
-                contenders.push(Contender { need: index, spelling: at, binding, signals });
+                contenders.push(Contender { need: index, spelling: at, binding, masked, signals });
             }
         }
         // The overlap stands in for the classifier, which is yet to be trained.
-        let promise = |it: &Contender| {
+        let promise = |it: &Contender<'_>| {
             it.signals.score()
                 + OVERLAP_FOR_CLASSIFIER * it.signals[Signal::Overlap]
                 + 100.0 * it.signals[Signal::Fallback]
@@ -151,7 +165,10 @@ impl<'a> Router<'a> {
 pub fn look_up(readings: &[Reading<'_>]) -> LookUp {
     let mut look_up = LookUp::new();
     let Some(best) = readings.first().filter(|best| best.is_doubtful) else { return look_up };
-    let has_rival = readings.get(1).is_some_and(|next| best.score - next.score < OUT_OF_REACH);
+    let is_rival = |other: &Reading<'_>| {
+        best.score - other.score < OUT_OF_REACH || other.signals[Signal::LoneNameUnused] > 0.0
+    };
+    let has_rival = readings[1..].iter().any(is_rival);
     if !has_rival && matches!(best.doubts[..], [(Hole::Symbol | Hole::Module, _)]) {
         return look_up;
     }

@@ -17,15 +17,13 @@ pub struct Match {
 pub fn best(need: &Need<'_>, terms: &[Term<'_>]) -> Option<Match> {
     let start = terms.iter().position(|term| term.is_asked)?;
     let end = terms.iter().rposition(|term| term.is_asked)? + 1;
-    if terms[start..end].iter().filter(|term| term.word.stop == Some('.')).count()
-        > usize::from(terms[end - 1].word.stop == Some('.'))
-    {
-        return None;
-    }
     let matches = need.examples.iter().filter_map(|example| {
         let mut holes = Vec::new();
-        matches(example, &terms[..end], start, &mut holes)
-            .then(|| Match { fixed: example.len() - holes.len(), holes })
+        // A pasted text may have stops of its own, so that the question's end passes for context.
+        let has_text = end < terms.len() && example.contains(&Token::Hole((Hole::Text, 1)));
+        let is_match = (has_text && matches(example, terms, start, &mut holes))
+            || matches(example, &terms[..end], start, &mut holes);
+        is_match.then(|| Match { fixed: example.len() - holes.len(), holes })
     });
     matches.reduce(|best, next| if next.fixed > best.fixed { next } else { best })
 }

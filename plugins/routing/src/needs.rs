@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use sleuth_sdk::{Descriptor, Examples};
 
-use crate::holes::{Hole, NumberedHole};
+use crate::holes::{Hole, NumberedHole, fills};
 use crate::vocabulary::{Entry, Id, Role, Vocabulary};
 use crate::words;
 
@@ -57,8 +57,8 @@ impl<'a> Need<'a> {
         }
         let slot = |(argument, value): (&'a String, &'a sleuth_sdk::Value)| {
             let holes = Hole::alternatives(value.as_str()?)?;
-            let has_one =
-                |example: &Vec<Token>| holes.iter().any(|&it| example.contains(&Token::Hole(it)));
+            let is_its = |token: &Token| matches!(*token, Token::Hole(hole) if holes.iter().any(|&it| fills(hole, it)));
+            let has_one = |example: &Vec<Token>| example.iter().any(is_its);
             Some(Slot { argument, is_required: examples.iter().all(has_one), holes })
         };
         let slots = source.arguments.iter().filter_map(slot).collect();

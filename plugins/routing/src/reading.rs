@@ -4,7 +4,7 @@ use serde_json::{Map, Value};
 use sleuth_sdk::{Call, Descriptor};
 
 use crate::binding::Binding;
-use crate::holes::Hole;
+use crate::holes::{Hole, fills};
 use crate::needs::Need;
 use crate::question::Term;
 use crate::signals::Signals;
@@ -131,10 +131,8 @@ fn has_words(text: &str, words: &str) -> bool {
 fn restate(need: &Need<'_>, binding: &Binding, asked: &str) -> String {
     let values: Vec<_> = binding.values.iter().flatten().collect();
     let value_of = |word: &str| {
-        let (hole, number) = Hole::in_braces(word.trim_end_matches("'s"))?;
-        let is_file =
-            |other: Hole| hole == Hole::Path && matches!(other, Hole::Module | Hole::DefiningFile);
-        Some(values.iter().position(|it| it.hole == (hole, number) || is_file(it.hole.0)))
+        let hole = Hole::in_braces(word.trim_end_matches("'s"))?;
+        Some(values.iter().position(|it| fills(hole, it.hole)))
     };
     let merit = |example: &&String| {
         let holes: Option<Vec<_>> = example.split(' ').filter_map(value_of).collect();
@@ -163,6 +161,7 @@ fn restate(need: &Need<'_>, binding: &Binding, asked: &str) -> String {
         words.push(match values[at].hole.0 {
             Hole::Path | Hole::DefiningFile => format!("in {}", shown(at)),
             Hole::Author => format!("by {}", shown(at)),
+            Hole::Number => format!("(just {})", shown(at)),
             _ => shown(at),
         });
     }

@@ -15,70 +15,72 @@ macro_rules! signals {
 
 signals! {
     /// The logarithm of the classifier's chance for the need, with the values masked.
-    Classifier = 0.48,
+    Classifier = 0.30,
     /// The same for the question as it stands.
-    ClassifierUnmasked = 0.33,
+    ClassifierUnmasked = 0.49,
     /// How much commoner the question's words are in the need's examples than in others.
-    Overlap = 0.78,
+    Overlap = 0.98,
     /// The largest share of one example's telling words that the question has.
-    NearestExample = 4.68,
+    NearestExample = 6.98,
     /// How many words the question opens with as some example does.
-    Opening = 0.54,
+    Opening = 0.62,
     /// The words spelt out by an example that matches the whole question.
-    WordForWord = -0.02,
-    /// That example has no hole for prose.
-    IsAnExample = 3.87,
+    WordForWord = 0.57,
+    /// That example has a hole for a topic.
+    ExampleWithTopic = 0.50,
+    /// It has a hole for a name, which a plain word fills.
+    ExampleWithPlainName = 2.69,
+    /// It has neither.
+    IsAnExample = 3.62,
     /// Words that no example of any need has.
-    UnknownWords = -1.79,
+    UnknownWords = -0.94,
     /// Words that only other needs' examples have.
-    ForeignWords = -1.48,
+    ForeignWords = -1.64,
     /// Words that could be said of any code, and that the need's examples lack.
-    GeneralWords = -0.62,
+    GeneralWords = -0.98,
     /// Unknown words matter less if a name shows what the question is about.
-    UnknownBesideName = -0.03,
-    ForeignBesideName = 0.53,
+    UnknownBesideName = -0.60,
+    ForeignBesideName = 0.24,
     /// Unknown or foreign words in a clause that only gives context.
     InContext = -0.24,
     /// Names, paths and periods that the call would leave out.
-    UnusedValues = -0.75,
-    UnusedInContext = -1.43,
-    MissingValue = -3.68,
+    UnusedValues = -1.25,
+    UnusedInContext = -1.29,
+    MissingValue = -7.35,
     /// Values whose spelling shows what they are.
-    EvidentValues = 1.05,
+    EvidentValues = 2.06,
     /// Plain words taken for the name of some code, since most words name something.
-    PlainNames = -4.12,
+    PlainNames = -2.95,
     /// Those of them with a capital, or a noun such as "function" beside them.
-    HintedNames = 4.31,
+    HintedNames = 4.34,
     /// A function's name taken for a file's, or the reverse.
-    OtherShape = -1.05,
+    OtherShape = -3.30,
     /// A plain word that the repository has nothing for. The tool can still say so.
-    AbsentName = -0.26,
+    AbsentName = -2.71,
     /// Few words name an author, a branch or a tag, so one that does is a strong sign.
-    RareNames = -1.12,
-    Topic = -0.75,
-    TopicWords = -0.90,
+    RareNames = 0.40,
+    Topic = -0.78,
+    TopicWords = -0.49,
     /// Names within a topic. Prose about a name is another question than one about the name.
-    NamesInTopic = -2.92,
-    UnquotedText = -3.76,
+    NamesInTopic = -7.17,
+    UnquotedText = -3.99,
     /// Words taken to be mistyped. A short one is often another word.
-    ShortTypos = -1.29,
-    LongTypos = -0.62,
-    Fallback = -1.80,
-    FallbackWithName = -0.55,
+    ShortTypos = -1.07,
+    LongTypos = 0.51,
+    Fallback = 0.18,
+    FallbackWithName = -1.30,
     /// As `Opening`. The fallback's examples share little else.
-    FallbackOpening = 1.57,
+    FallbackOpening = 1.59,
     /// The square root of the number of unknown words, which are what a search is about.
-    FallbackTopics = 0.15,
-    /// "It" or "the program" is the one that acts, as in "where does it retry".
-    FallbackBehaviour = 0.37,
+    FallbackTopics = 1.02,
+    /// Words with a capital, or beside a noun such as "function", that the reading does not take for names.
+    HintsUnused = -0.81,
     /// The question is one capitalised word, and the reading does not take it for a name.
-    LoneNameUnused = -3.10,
-    /// The question has two names, and the reading takes both.
-    TwoNames = 0.53,
+    LoneNameUnused = -14.00,
     /// The question is a few keywords and no sentence.
-    FallbackKeywords = 2.22,
+    FallbackKeywords = 4.40,
     /// Unknown or foreign words among keywords, where every word counts.
-    AmongKeywords = 0.53,
+    AmongKeywords = 1.02,
 }
 
 #[derive(Debug, Clone, Copy)]

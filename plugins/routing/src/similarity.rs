@@ -1,36 +1,42 @@
 //! How like a need's examples a question's words are, with rare words counting for most.
 
+use std::collections::BTreeMap;
+
 use crate::needs::{Need, Token};
 use crate::question::Term;
-use crate::vocabulary::Role;
+use crate::vocabulary::{Id, Role};
 
-/// For each need, how much commoner the question's words are in its examples than in others.
-pub fn overlaps(needs: &[Need<'_>], terms: &[Term<'_>]) -> Vec<f32> {
-    let mut overlaps = vec![0.0; needs.len()];
-    for (at, term) in terms.iter().enumerate() {
-        let is_repeated =
-            terms[..at].iter().any(|earlier| earlier.token.class() == term.token.class());
-        let Some(class) = term.token.class().filter(|_| !is_repeated) else { continue };
-        let shares = needs.iter().map(|need| need.share(class));
-        let usual = shares.clone().sum::<f32>() / needs.len() as f32 + 0.005;
+/// The mean, over all needs, of the share of their examples that have each class of the question.
+pub fn usual_shares(needs: &[Need<'_>], terms: &[Term<'_>]) -> BTreeMap<Id, f32> {
+    let usual =
+        |class| needs.iter().map(|need| need.share(class)).sum::<f32>() / needs.len() as f32;
+    terms.iter().filter_map(|term| term.token.class()).map(|class| (class, usual(class))).collect()
+}
+
+/// How much commoner the question's words are in the need's examples than is usual.
+pub fn overlap(need: &Need<'_>, terms: &[Term<'_>], usual_shares: &BTreeMap<Id, f32>) -> f32 {
+    let lift = |(&class, usual): (&Id, &f32)| {
+        let term = terms
+            .iter()
+            .filter(|term| term.token.class() == Some(class))
+            .max_by_key(|it| it.is_asked)?;
         let weight =
             if term.is_filler() { 0.4 } else { 1.0 } * if term.is_asked { 1.0 } else { 0.5 };
-        for (overlap, share) in overlaps.iter_mut().zip(shares).filter(|(_, share)| *share > 0.0) {
-            *overlap += weight * (share / usual).ln_1p();
-        }
-    }
-    overlaps
+        Some(weight * (need.share(class) / (usual + 0.005)).ln_1p())
+    };
+    usual_shares.iter().filter(|(class, _)| need.share(**class) > 0.0).filter_map(lift).sum()
 }
 
 /// The largest share of one example that the question has. An example with little to it counts for less.
 pub fn nearest_example(need: &Need<'_>, terms: &[Term<'_>]) -> f32 {
+    let classes: Vec<_> = terms.iter().filter_map(|term| term.token.class()).collect();
     let share = |example: &Vec<Token>| {
         let (mut found, mut total) = (0.0, 0.5);
         for token in example {
             let Token::Word(entry) = token else { continue };
             let weight = if entry.role == Role::Meaning { 1.0 } else { 0.3 };
             total += weight;
-            if terms.iter().any(|term| term.token.class() == Some(entry.class)) {
+            if classes.contains(&entry.class) {
                 found += weight;
             }
         }

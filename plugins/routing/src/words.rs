@@ -11,6 +11,7 @@ use crate::holes::Hole;
 /// Files that are no source code, by their extension or their whole name.
 const OTHER_FILES: &str = "md rst txt json yaml yml toml ini cfg xml html css lock gradle sql \
     README Makefile Dockerfile CHANGELOG CODEOWNERS";
+const OPERATORS: [char; 4] = ['+', '*', '^', '%'];
 
 #[derive(Debug, Clone)]
 pub struct Word {
@@ -59,9 +60,9 @@ pub fn split(question: &str) -> Vec<Word> {
         let bare = piece.trim_end_matches(['?', '!', '.', ',', ';', ':', '…', '—']);
         let stop = piece[bare.len()..].chars().next_back();
         // "2+2" is a sum, as "2 + 2" is.
-        if let Some(at) = bare.find(['+', '*', '^']).filter(|_| {
-            bare.len() > 1 && bare.chars().all(|it| it.is_ascii_digit() || "+*^".contains(it))
-        }) {
+        let is_sum =
+            bare.len() > 1 && bare.chars().all(|it| it.is_ascii_digit() || OPERATORS.contains(&it));
+        if is_sum && let Some(at) = bare.find(OPERATORS) {
             let length = at.max(1);
             words.extend(read(&bare[..length], start));
             rest = &question[start + length..];

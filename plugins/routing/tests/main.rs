@@ -66,7 +66,7 @@ fn a_word_is_what_the_repository_has_by_that_name() {
     let router = Router::new(&tools);
     for (question, arguments) in [
         ("what has Grace been up to", json!({ "operation": "log", "author": "Grace" })),
-        ("what changed since master", json!({ "operation": "log", "scope": "since master" })),
+        ("commits on master", json!({ "operation": "log", "scope": "on master" })),
         (
             "what changed in shop last week",
             json!({ "operation": "log", "scope": "last week", "path": "shop" }),

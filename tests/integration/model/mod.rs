@@ -108,7 +108,10 @@ fn the_model_is_not_asked_unless_it_is_wanted() {
 fn a_general_question_goes_to_the_model_with_no_tool_run() {
     let (environment, server) = (repository(), Server::start(vec![Reply::text("It is 4.")]));
     let session = run(&environment, &server, &["--json", "what is 2+2"]).json();
-    assert_eq!(session["answer"], "The model's answer, not based on the repository:\n\nIt is 4.");
+    assert_eq!(
+        session["answer"],
+        "Read as: a general question\nThe model's answer, not based on the repository:\n\nIt is 4."
+    );
     assert_eq!((&session["outcome"], &session["tools_used"]), (&json!("success"), &json!([])));
 }
 

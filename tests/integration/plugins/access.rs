@@ -136,7 +136,10 @@ fn invented_citations_are_dropped_or_marked() {
     let mixed =
         json!({ "text": "See basket.py:1 and ghost.py:7.", "results": [cite("basket.py", 1)] });
     let session = repository.ask_with(&Fixture::tool().reply(&mixed), &[]);
-    assert_eq!(session["answer"], "See basket.py:1 and ghost.py:7 (unverified).");
+    assert_eq!(
+        session["answer"],
+        "Read as: a question for `unruly`\n\nSee basket.py:1 and ghost.py:7 (unverified)."
+    );
     assert_eq!(places(&session), ["basket.py:1"]);
     assert!(session["results"][0]["snippet"].is_null(), "it may not read files");
     let session =

@@ -74,7 +74,10 @@ fn the_user_can_raise_a_limit_for_one_plugin() {
     repository.configure("[plugins.another]\nmemory_mib = 400\n");
     assert_contained(&repository.ask_with(&large, &[]), "(`memory_mib` in the config file)");
     repository.configure("[plugins.unruly]\nmemory_mib = 400\n");
-    assert_eq!(repository.ask_with(&large, &[])["answer"], "done\n\nThe plugin ran.");
+    assert_eq!(
+        repository.ask_with(&large, &[])["answer"],
+        "Read as: a question for `unruly`\ndone\n\nThe plugin ran."
+    );
 }
 
 #[test]

@@ -61,12 +61,12 @@ impl Memory {
     pub fn read<'a>(&self, router: &Router<'a>, text: &str) -> (String, Vec<Reading<'a>>) {
         let read = |text: &str| router.read(text, &Facts::default());
         let as_typed = read(text);
-        let stands_alone = as_typed.first().is_some_and(|best| {
-            best.signals[Signal::IsAnExample] > 0.0
-                && !best.is_fallback
-                && best.missing.is_none()
-                && best.values.is_empty()
-        });
+        let is_complete = |best: &Reading<'_>| {
+            best.signals[Signal::IsAnExample] > 0.0 && !best.is_fallback && best.missing.is_none()
+        };
+        let has_own_topic = |it: &Reading<'_>| it.signals[Signal::FallbackTopics] > 0.0;
+        let stands_alone =
+            as_typed.first().is_some_and(is_complete) || as_typed.iter().any(has_own_topic);
         for (rewritten, is_explicit) in self.rewritings(text) {
             let readings = read(&rewritten);
             // The subject has to make sense of the whole question. In "how does it retry", it does not.

@@ -146,18 +146,22 @@ fn printed_lines(text: &str) -> Option<String> {
             .any(|level| line.to_lowercase().trim_start_matches('[').starts_with(level))
     };
     let message = labelled.iter().rfind(is_severe).or(labelled.last()).copied().or(fenced)?;
-    // A question may follow on the same line.
-    let is_question = |at: &usize| {
-        message[at + 2..]
-            .split(' ')
-            .next()
-            .is_some_and(|it| is_among(&it.to_lowercase(), QUESTION_WORDS))
-    };
-    let breaks = [". ", ", ", "- ", "\" "].into_iter().flat_map(|stop| message.match_indices(stop));
-    let message = message
-        [..breaks.map(|found| found.0).filter(is_question).min().unwrap_or(message.len())]
-        .trim();
+    let message = message[..start_of_a_question(message).unwrap_or(message.len())].trim();
     is_short(message).then(|| message.to_owned())
+}
+
+/// Where a question starts that follows a message on the same line.
+fn start_of_a_question(line: &str) -> Option<usize> {
+    let words: Vec<_> = line.split_whitespace().collect();
+    let is_word =
+        |at: usize, list: &str| words.get(at).is_some_and(|it| is_among(&it.to_lowercase(), list));
+    let at = (1..words.len()).find(|&at| {
+        let follows_a_stop = words[at - 1].ends_with(['.', ',', '-', '"']);
+        is_word(at, "what why where how who")
+            && (follows_a_stop || is_word(at + 1, "is does do am could"))
+    })?;
+    let before = &line[..words[at].as_ptr().addr() - line.as_ptr().addr()];
+    Some(before.trim_end_matches([' ', ',', '-']).len())
 }
 
 /// Where a label such as `ValueError:`, `error:`, `[WARN]` or `ERROR` starts.

@@ -110,7 +110,7 @@ fn an_answer_says_how_the_question_was_read() {
 fn a_plain_word_is_looked_up() {
     let names = |data| Script::with("names", json!({ "status": "answered", "data": data }));
     let run = names(json!({ "revisions": { "trunk": ["trunk"] } })).ask("what changed since trunk");
-    assert_eq!(run.calls[1], json!(["git", { "operation": "log", "scope": "since trunk" }]));
+    assert_eq!(run.calls[1], json!(["git", { "operation": "log", "since": "trunk" }]));
     let run =
         names(json!({ "paths": { "cart.py": ["shop/cart.py"] } })).ask("recent changes to cart.py");
     assert_eq!(run.calls[1], json!(["git", { "operation": "log", "path": "shop/cart.py" }]));

@@ -9,6 +9,8 @@ use crate::{locate, phrases, readings};
 
 const MOST_PARTS: usize = 3;
 const MOST_READINGS_TRIED: usize = 3;
+/// A reading that is further behind the best is another question, and is not tried in its place.
+const PLAUSIBLE: f32 = 4.0;
 /// With less between their scores, the second reading is offered as a question to copy.
 pub const CLOSE: f32 = 1.5;
 /// With less than this, a user at a terminal is asked.
@@ -57,6 +59,8 @@ pub async fn answer(
     memory: &Memory,
 ) -> Conclusion {
     let (question, mut readings) = memory.read(router, text);
+    // A name that is typed out means what it would in a first question.
+    let memory = if question == text { &Memory::default() } else { memory };
     let mut by_phrase = phrases::matching(investigation, &question.replace('`', ""));
     if let Some(conclusion) = phrases::follow(investigation, &mut by_phrase.first).await {
         return conclusion;
@@ -71,8 +75,9 @@ pub async fn answer(
     ask_which(investigation, &mut readings).await;
 
     let mut declined = None;
-    let tools =
-        readings.iter().take_while(|reading| !reading.is_fallback).take(MOST_READINGS_TRIED);
+    let is_plausible =
+        |it: &&Reading<'_>| !it.is_fallback && readings[0].score - it.score < PLAUSIBLE;
+    let tools = readings.iter().take_while(is_plausible).take(MOST_READINGS_TRIED);
     for (at, reading) in tools.enumerate() {
         match readings::carry_out(investigation, reading, memory).await {
             Attempt::Concluded(conclusion) => return with_rival(*conclusion, &readings[at..]),

@@ -88,11 +88,7 @@ pub fn find(survey: &Survey, task: Task) -> Vec<Fact> {
         ["contributing", "development", "hacking"]
             .contains(&paths::stem(path).to_lowercase().as_str())
     });
-    let ci = survey.paths.iter().map(String::as_str).filter(|path| {
-        [".github/workflows/", ".gitlab-ci", ".circleci/", ".travis", ".ci/", "azure-pipelines"]
-            .iter()
-            .any(|start| path.starts_with(start))
-    });
+    let ci = survey.paths.iter().map(String::as_str).filter(|path| crate::ci::is_definition(path));
     let documented =
         readme::path(survey).into_iter().chain(guides).flat_map(|path| written_in(path, task));
     let all = documented

@@ -1,5 +1,6 @@
 //! `discovery`: what a repository is, from its README, manifests and CI files.
 
+mod ci;
 mod commands;
 mod descriptor;
 mod layout;
@@ -35,6 +36,7 @@ enum Topic {
     Dependencies,
     #[serde(alias = "licence")]
     License,
+    Ci,
 }
 
 impl Tool for Discovery {
@@ -56,6 +58,7 @@ impl Tool for Discovery {
             Topic::Run => how_to(&survey, Task::Run, "run it"),
             Topic::EntryPoints => entry_points(&survey),
             Topic::Dependencies => manifests::dependencies(&survey),
+            Topic::Ci => ci::report(&survey),
             Topic::License => licence::report(&survey),
         })
     }
