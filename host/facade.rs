@@ -1,17 +1,20 @@
 //! The library's way in: open a [`Host`] on a folder and give it a [`Request`].
 
+mod goal;
+
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
-use crate::capability::files::{Location, Tree};
+use self::goal::Goal;
+use crate::capability::files::{Answer, Location, Tree};
 use crate::capability::secrets::Secrets;
 use crate::engine::Investigation;
 use crate::sandbox::{Access, Catalog, Limits, Manifest, Plugin, Runtime, Source};
 use crate::session::{Call, Earlier, PluginKind};
-use crate::{Cancel, Error, InvestigationSession, Model, Observer};
+use crate::{Cancel, Citation, Error, InvestigationSession, Model, Observer, Outcome};
 
 pub(crate) const DEFAULT_PLANNER: &str = "adaptive";
 pub(crate) const LONGEST_QUESTION: usize = 1 << 20;
@@ -20,6 +23,7 @@ const DEFAULT_THREADS: usize = 12;
 const MOST_THREADS: usize = 64;
 /// Follow-ups look no further back than this.
 pub(crate) const EARLIER_QUESTIONS_KEPT: usize = 5;
+const SECRET_IN_REQUEST: &str = "a secret in the request was replaced by •••, so it was not searched for, stored or sent; --secrets keeps it";
 
 /// How to open a [`Host`].
 #[derive(Debug, Clone)]
@@ -52,7 +56,7 @@ impl Options {
         Self { cache_folder: Some(folder.into()), ..self }
     }
 
-    /// Lets plugins read `.env` files, private keys and the like.
+    /// Lets plugins read `.env` files, private keys and the like, and masks no secret values.
     pub fn show_secrets(self, show: bool) -> Self {
         Self { secrets: if show { Secrets::Shown } else { Secrets::Hidden }, ..self }
     }
@@ -77,12 +81,6 @@ pub struct Request {
     earlier: Vec<Earlier>,
     observer: Arc<dyn Observer>,
     cancel: Cancel,
-}
-
-#[derive(Clone)]
-enum Goal {
-    Question(String),
-    Tool(String, Map<String, Value>),
 }
 
 impl Request {
@@ -205,8 +203,8 @@ impl Host {
     ///
     /// An error means that it could not start. Whatever goes wrong later is in the session.
     pub fn investigate(&self, request: Request) -> Result<InvestigationSession, Error> {
-        let access =
-            Access { tree: Arc::new(Tree::new(self.location.clone())), observer: request.observer };
+        let tree = Arc::new(Tree::new(self.location.clone()));
+        let access = Access { tree: Arc::clone(&tree), observer: request.observer };
         let begin = |goal| {
             Investigation::new(
                 &self.catalog,
@@ -217,20 +215,45 @@ impl Host {
                 goal,
             )
         };
-        match request.goal {
+        let (goal, held_secrets) = request.goal.checked()?.redacted(self.location.secrets);
+        let mut session = match goal {
             Goal::Question(question) => {
-                let question = checked_question(&question)?;
                 let planner = self.catalog.get(
                     PluginKind::Planner,
                     request.planner.as_deref().unwrap_or(&self.default_planner),
                 )?;
-                Ok(begin(question).run(planner, request.earlier))
+                begin(question).run(planner, request.earlier)
             }
             Goal::Tool(name, arguments) => {
                 let tool = self.catalog.get(PluginKind::Tool, &name)?;
-                Ok(begin(name).run_tool(tool, arguments))
+                begin(name).run_tool(tool, arguments)
             }
+        };
+        if held_secrets {
+            session.warnings.push(SECRET_IN_REQUEST.to_owned());
         }
+        let caveats = tree.caveats(&answer_of(&session));
+        session.warnings.extend(caveats);
+        Ok(session)
+    }
+}
+
+fn answer_of(session: &InvestigationSession) -> Answer<'_> {
+    let has_stars = |result: &&Citation| {
+        let lines = result.highlights.iter().map(|highlight| &highlight.text);
+        lines.chain(&result.snippet).any(|text| text.contains("***"))
+    };
+    let cited = session.results.iter().filter_map(|result| result.path.as_deref());
+    Answer {
+        is_found: session.outcome != Outcome::InsufficientEvidence,
+        asks_beyond_ascii: session.goal.contains(|it: char| it.is_alphabetic() && !it.is_ascii()),
+        used: cited.chain(session.files_examined.iter().map(String::as_str)).collect(),
+        starred: session
+            .results
+            .iter()
+            .filter(has_stars)
+            .filter_map(|it| it.path.as_deref())
+            .collect(),
     }
 }
 
@@ -240,18 +263,4 @@ fn canonical_folder(folder: &Path) -> Result<PathBuf, Error> {
         Error::new(format!("cannot open the folder {}: {error}", folder.display()))
             .with_hint("name the folder that holds the repository")
     })
-}
-
-fn checked_question(question: &str) -> Result<String, Error> {
-    if question.len() > LONGEST_QUESTION {
-        return Err(Error::new("the question is over 1 MiB long")
-            .with_hint("paste only the part that matters"));
-    }
-    match question.trim_start_matches('\u{feff}').trim() {
-        "" => {
-            Err(Error::new("the question is empty")
-                .with_hint(r#"try: sleuth "give me an overview""#))
-        }
-        question => Ok(question.replace("\r\n", "\n")),
-    }
 }

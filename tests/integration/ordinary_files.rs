@@ -48,6 +48,26 @@ fn encodings_and_line_ends_give_the_same_text() {
 }
 
 #[test]
+fn a_misread_file_is_named_where_that_can_matter() {
+    let environment = Environment::with(&[("a.txt", "tea\n"), ("mixed.txt", "one\rtwo\nthree\n")]);
+    environment.write("menu.c", b"/* caf\xe9 */ int price;\n");
+    let warnings = |pattern: &str| {
+        environment.tool("grep", json!({ "pattern": pattern }))["warnings"].to_string()
+    };
+    assert_eq!(warnings("tea"), "[]");
+    for pattern in ["café", "price"] {
+        assert!(
+            warnings(pattern)
+                .contains("not valid UTF-8, so letters beyond ASCII are misread: menu.c")
+        );
+    }
+    assert!(warnings("two").contains("does not count as one: mixed.txt"));
+    environment.write("unmarked.txt", b"t\0e\0a\0\n\0");
+    environment.write("image.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\x01");
+    assert!(warnings("tea").ends_with("no byte order mark): unmarked.txt\"]"));
+}
+
+#[test]
 fn unusual_paths_are_found_and_can_be_read_back() {
     for (path, query) in
         [("src/模块/größe.py", "größe"), ("app/(shop)/[id]/page.tsx", "app/(shop)/[id]/page.tsx")]
@@ -139,7 +159,10 @@ fn links_pipes_and_odd_names_spoil_nothing() {
         .json();
     assert_eq!(places(&session), ["a.txt:1"]);
     assert_eq!(session["warnings"], json!(["skipped caf\u{fffd}.txt: its name is not UTF-8"]));
+    let through_link = environment.root.with_file_name("linked").join("a.txt");
+    assert_eq!(places(&environment.tool("read", json!({ "path": through_link }))), ["a.txt:1"]);
     for (path, reason) in [
+        ("out/absent.txt", "leads out of the repository"),
         ("loop", "symbolic links"),
         ("dangling", "a link to something that does not exist"),
         ("out/b.txt", "leads out of the repository"),

@@ -3,6 +3,7 @@
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
 use super::{RepoPath, Tree};
+use crate::capability::text::composed;
 use crate::capability::{Error, Result};
 use crate::wit::types::Scope;
 
@@ -34,9 +35,10 @@ impl Filter {
     }
 
     pub(crate) fn accepts(&self, path: &RepoPath) -> bool {
+        let is_match = |globs: &GlobSet| globs.is_match(&*composed(path));
         (self.within.is_empty() || self.within.iter().any(|folder| path.is_within(folder)))
-            && (self.included.is_empty() || self.included.is_match(&**path))
-            && (self.excluded.is_empty() || !self.excluded.is_match(&**path))
+            && (self.included.is_empty() || is_match(&self.included))
+            && (self.excluded.is_empty() || !is_match(&self.excluded))
     }
 }
 
@@ -51,7 +53,7 @@ fn glob_set<'a>(globs: impl Iterator<Item = &'a str>) -> Result<GlobSet> {
         };
         // A glob that names a folder takes in what lies below it.
         for pattern in [format!("{anchored}/**"), anchored] {
-            let glob = GlobBuilder::new(&pattern).literal_separator(true).build();
+            let glob = GlobBuilder::new(&composed(&pattern)).literal_separator(true).build();
             set.add(glob.map_err(|error| {
                 Error::invalid(format!("bad glob {written}: {}", error.kind()))
             })?);

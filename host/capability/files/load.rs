@@ -1,12 +1,16 @@
-//! From a member of the file set to its text, unless it is huge, binary or secret.
+//! From a member of the file set to its masked text, unless it is huge, binary or secret.
 //!
 //! A large file comes in pieces of whole lines. Each is scanned while it is still in the
 //! processor's cache, and a thread holds no more than one.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
+use std::path::Path;
 
-use super::{RepoPath, Tree};
+use super::{Caveat, RepoPath, Tree};
+use crate::capability::secrets::Unmasked;
+use crate::capability::text::{Declared, Decoded};
 use crate::capability::{Error, Result, text};
 
 /// One line may be this long, so this bounds the memory of each thread of a scan.
@@ -26,25 +30,60 @@ pub(crate) struct Unread<'a> {
 }
 
 impl Unread<'_> {
-    /// Shows `visit` each piece of the text, and whether more follows. False if the file was passed
-    /// over: in silence if it is binary, secret or gone, and otherwise with a warning.
-    pub(crate) fn for_each_piece(self, visit: impl FnMut(&str, bool)) -> bool {
-        let read = self.tree.read_pieces(self.path, self.buffer, visit);
-        if let Err(error) = &read
-            && matches!(error.code.as_str(), "too-large" | "failed")
-        {
-            self.tree.warn(format!("skipped a file: {}", error.message));
+    /// Shows `visit` each piece of the masked text, and whether more follows. False if the file was
+    /// passed over.
+    pub(crate) fn for_each_piece(self, mut visit: impl FnMut(&str, bool)) -> bool {
+        let secrets = self.tree.secrets();
+        self.for_each_unmasked_piece(|text, has_more| visit(&secrets.mask(text.raw()), has_more))
+    }
+
+    /// The same, for a scan that saves time by masking only what it finds.
+    pub(crate) fn for_each_unmasked_piece(self, mut visit: impl FnMut(Unmasked<'_>, bool)) -> bool {
+        let Self { tree, path, buffer } = self;
+        let read = tree.read_pieces(path, buffer, |text, has_more| {
+            visit(Unmasked::new(text, tree.secrets()), has_more)
+        });
+        let Err(error) = read else { return true };
+        match error.code.as_str() {
+            "too-large" | "failed" => tree.warn(format!("skipped a file: {}", error.message)),
+            "denied" => tree.warnings.note(Caveat::Secret, path),
+            // It is binary or gone.
+            _ => {}
         }
-        read.is_ok()
+        false
     }
 }
 
 impl Tree {
-    /// The file's whole text.
+    /// The file's whole text, masked.
     pub(crate) fn load(&self, path: &RepoPath) -> Result<String> {
         let mut whole = String::new();
-        self.read_pieces(path, &mut Vec::new(), |piece, _| whole.push_str(piece))?;
+        self.read_pieces(path, &mut Vec::new(), |piece, _| {
+            let masked = self.secrets().mask(piece);
+            if matches!(masked, Cow::Owned(_)) {
+                self.warnings.note(Caveat::Masked, path);
+            }
+            whole.push_str(&masked);
+        })?;
+        if text::has_lone_carriage_return(&whole) {
+            self.warnings.note(Caveat::LoneCarriageReturns, path);
+        }
         Ok(whole)
+    }
+
+    /// Records a file's `working-tree-encoding`, which the walk finds before anything reads it.
+    pub(super) fn declare_encoding(&self, path: &RepoPath, label: &str) {
+        match Declared::for_label(label.as_bytes()) {
+            Some(encoding) => {
+                self.encodings
+                    .write()
+                    .expect("a scan does not panic")
+                    .insert(path.clone(), encoding);
+            }
+            None => self.warn(format!(
+                "{path} is read as UTF-8: its working-tree-encoding, `{label:.40}`, is not known"
+            )),
+        }
     }
 
     fn read_pieces(
@@ -57,7 +96,8 @@ impl Tree {
             io::ErrorKind::NotFound => Error::not_found(format!("{path} no longer exists")),
             _ => Error::failed(format!("{path} cannot be read: {error}")),
         };
-        let file = self.open(path).map_err(unreadable)?;
+        let declared = self.encodings.read().expect("a scan does not panic").get(path).copied();
+        let file = open(&self.root().join(&**path)).map_err(unreadable)?;
         // A file that grows while it is read is cut off at the limit.
         let mut rest = (&file).take((LARGEST_FILE_MIB << 20) as u64);
         buffer.resize(PIECE_BYTES, 0);
@@ -65,7 +105,11 @@ impl Tree {
         // copies to such an address far more slowly.
         let start = buffer.as_ptr().addr().wrapping_neg() % 64;
         let mut filled = fill(&mut rest, buffer, start).map_err(unreadable)?;
-        if text::is_binary(&buffer[start..filled]) {
+        let may_hold_nul = declared.is_some_and(|encoding| encoding.name().starts_with("UTF-"));
+        if text::is_binary(&buffer[start..filled]) && !may_hold_nul {
+            if text::resembles_text(&buffer[start..filled]) {
+                self.warnings.note(Caveat::HasNulBytes, path);
+            }
             return Err(Error::invalid(format!("{path} is a binary file")));
         }
         if filled == buffer.len() {
@@ -76,24 +120,32 @@ impl Tree {
                 )));
             }
         }
-        let can_be_cut = text::can_be_cut_at_newlines(&buffer[start..filled]);
+        let can_be_cut = declared.is_none() && text::can_be_cut_at_newlines(&buffer[start..filled]);
         let mut is_first = true;
         loop {
             let has_more = filled == buffer.len();
-            let end = if has_more {
-                memchr::memrchr(b'\n', &buffer[start..])
-                    .filter(|_| can_be_cut)
-                    .map(|at| start + at + 1)
-            } else {
+            let end = if !has_more {
                 Some(filled)
+            } else if can_be_cut && !self.secrets().may_end_within_key(&buffer[start..]) {
+                memchr::memrchr(b'\n', &buffer[start..]).map(|at| start + at + 1)
+            } else {
+                None
             };
             match end {
                 Some(end) => {
-                    let piece = text::decode_piece(&buffer[start..end], is_first);
-                    if is_first && !has_more && self.secrets().hides_text(path, &piece) {
+                    let (bytes, is_whole) = (&buffer[start..end], is_first && !has_more);
+                    let piece = if is_whole {
+                        self.decode(path, bytes, declared)
+                    } else {
+                        text::decode_piece(bytes, is_first)
+                    };
+                    if is_whole && self.secrets().hides_text(path, &piece.text) {
                         return Err(secret(path));
                     }
-                    visit(&self.secrets().mask(&piece), has_more);
+                    if piece.is_lossy {
+                        self.warnings.note(Caveat::NotUtf8, path);
+                    }
+                    visit(&piece.text, has_more);
                     if !has_more {
                         return Ok(());
                     }
@@ -106,16 +158,27 @@ impl Tree {
         }
     }
 
-    fn open(&self, path: &RepoPath) -> io::Result<File> {
-        let mut options = File::options();
-        // The file may have become a link or a FIFO since the walk.
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::custom_flags(
-            &mut options,
-            (rustix::fs::OFlags::NOFOLLOW | rustix::fs::OFlags::NONBLOCK).bits().cast_signed(),
-        );
-        options.read(true).open(self.root().join(&**path))
+    fn decode<'a>(&self, path: &str, bytes: &'a [u8], declared: Option<Declared>) -> Decoded<'a> {
+        let Some(encoding) = declared else { return text::decode(bytes) };
+        text::decode_declared(bytes, encoding).unwrap_or_else(|| {
+            self.warn(format!(
+                "{path} is read as UTF-8: it is not valid {}, its working-tree-encoding",
+                encoding.name()
+            ));
+            text::decode(bytes)
+        })
     }
+}
+
+pub(super) fn open(path: &Path) -> io::Result<File> {
+    let mut options = File::options();
+    // The file may have become a link or a FIFO since the walk.
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::custom_flags(
+        &mut options,
+        (rustix::fs::OFlags::NOFOLLOW | rustix::fs::OFlags::NONBLOCK).bits().cast_signed(),
+    );
+    options.read(true).open(path)
 }
 
 /// Reads until the buffer is full or the file ends, and returns how much of the buffer is in use.

@@ -3,28 +3,35 @@
 //! A [`Tree`] lives for one investigation, so each question follows the disk. It walks at most
 //! once, and the first scan runs on the walker's threads as they find files.
 
+mod attributes;
 mod filter;
 mod load;
 mod path;
+mod queue;
 mod read;
+mod rules;
+pub(super) mod spelling;
+#[cfg(test)]
+mod tests;
 mod walk;
+mod warnings;
+mod work_tree;
 
-use std::collections::BTreeSet;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Arc, OnceLock, RwLock};
 
 pub(crate) use filter::Filter;
 pub(crate) use load::Unread;
 pub(crate) use path::RepoPath;
 pub(crate) use walk::is_version_control;
+pub(crate) use warnings::{Answer, Caveat, Warnings};
 
 use super::git::Git;
 use super::secrets::Secrets;
+use super::text::Declared;
 use super::{Deadline, Result};
-
-/// The most warnings that are kept about single files.
-const MOST_WARNINGS: usize = 20;
 
 /// Where a repository is, and how to look at it.
 #[derive(Debug, Clone)]
@@ -42,12 +49,20 @@ pub(crate) struct Tree {
     /// Sorted. Unset until a walk has run to its end.
     files: OnceLock<Vec<RepoPath>>,
     git: OnceLock<Result<Git>>,
-    warnings: Mutex<BTreeSet<String>>,
+    /// Of the files that have a `working-tree-encoding`.
+    encodings: RwLock<HashMap<RepoPath, Declared>>,
+    warnings: Arc<Warnings>,
 }
 
 impl Tree {
     pub(crate) fn new(location: Location) -> Self {
-        Self { location, files: OnceLock::new(), git: OnceLock::new(), warnings: Mutex::default() }
+        Self {
+            location,
+            files: OnceLock::new(),
+            git: OnceLock::new(),
+            encodings: RwLock::default(),
+            warnings: Arc::default(),
+        }
     }
 
     pub(crate) fn root(&self) -> &Path {
@@ -61,7 +76,7 @@ impl Tree {
     /// The git repository that holds the root, opened when it is first needed.
     pub(crate) fn git(&self) -> Result<&Git> {
         self.git
-            .get_or_init(|| Git::open(self.root(), self.secrets()))
+            .get_or_init(|| Ok(Git::open(self.root(), self.secrets())?.warning_to(&self.warnings)))
             .as_ref()
             .map_err(Clone::clone)
     }
@@ -122,19 +137,19 @@ impl Tree {
         Ok(done.into_iter().map(|(_, value)| value).collect())
     }
 
-    /// What was skipped, sorted so that it does not depend on the order of the threads.
+    /// What was skipped or could not be read.
     pub(crate) fn warnings(&self) -> Vec<String> {
-        let warnings = self.warnings.lock().expect("no thread panics with the warnings locked");
-        let mut kept: Vec<_> = warnings.iter().take(MOST_WARNINGS).cloned().collect();
-        if warnings.len() > kept.len() {
-            kept.push(format!("skipped {} more files", warnings.len() - kept.len()));
-        }
-        kept
+        self.warnings.single()
+    }
+
+    /// The further warnings that bear on this answer.
+    pub(crate) fn caveats(&self, answer: &Answer<'_>) -> Vec<String> {
+        self.warnings.caveats(answer)
     }
 
     /// Adds a warning to the answer of whatever tool is running.
     pub(crate) fn warn(&self, warning: String) {
-        self.warnings.lock().expect("no thread panics with the warnings locked").insert(warning);
+        self.warnings.warn(warning);
     }
 
     fn for_each_file<S: Send>(
@@ -168,13 +183,7 @@ impl Tree {
             }
             Ok(state)
         };
-        std::thread::scope(|scope| {
-            let threads = self.location.threads.min(items.len());
-            let others: Vec<_> = (1..threads).map(|_| scope.spawn(work)).collect();
-            let joined =
-                others.into_iter().map(|other| other.join().expect("a scan does not panic"));
-            std::iter::once(work()).chain(joined).collect()
-        })
+        walk::on_threads(self.location.threads.min(items.len()), work).into_iter().collect()
     }
 }
 

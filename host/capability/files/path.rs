@@ -6,6 +6,7 @@ use std::ops::Deref;
 use std::path::{Component, Path, PathBuf};
 
 use super::Tree;
+use super::spelling::{as_on_disk, from_canonical_root};
 use crate::capability::{Deadline, Error, Result};
 
 const LONGEST_PATH: usize = 4096;
@@ -15,8 +16,13 @@ const LONGEST_PATH: usize = 4096;
 pub(crate) struct RepoPath(Box<str>);
 
 impl RepoPath {
+    /// For a path that the walk has found.
+    pub(super) fn walked(path: &str) -> Self {
+        Self(path.into())
+    }
+
     /// `None` if the path is not UTF-8.
-    pub(super) fn from_relative(path: &Path) -> Option<Self> {
+    fn from_relative(path: &Path) -> Option<Self> {
         let text = path.to_str()?;
         Some(Self(if cfg!(windows) { text.replace('\\', "/").into() } else { text.into() }))
     }
@@ -78,12 +84,15 @@ impl Tree {
         );
         let base =
             if from_here { self.root().join(&self.location.here) } else { self.root().into() };
-        // Checked before the disk is touched, so that no error tells what exists elsewhere.
         let plain = without_dots(&base.join(written));
-        if !plain.starts_with(self.root()) {
-            return Err(outside());
-        }
+        let plain = as_on_disk(&from_canonical_root(&plain, self.root()).ok_or_else(outside)?);
+        let is_in_root = || {
+            let nearest = plain.ancestors().find_map(|folder| folder.canonicalize().ok());
+            nearest.is_some_and(|real| real.starts_with(self.root()))
+        };
         let real = plain.canonicalize().map_err(|error| match error.kind() {
+            // No error tells what exists elsewhere.
+            _ if !is_in_root() => outside(),
             ErrorKind::NotFound if plain.is_symlink() => {
                 Error::not_found(format!("{written} is a link to something that does not exist"))
             }

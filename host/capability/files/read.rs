@@ -21,9 +21,10 @@ impl Tree {
             )));
         }
         let filter = Filter::new(self, scope)?;
-        let parts: Vec<_> = containing.iter().map(|part| part.to_lowercase()).collect();
+        let folded = |text: &str| text::composed(text).to_lowercase();
+        let parts: Vec<_> = containing.iter().map(|part| folded(part)).collect();
         let holds_a_part = |path: &str| {
-            let path = path.to_lowercase();
+            let path = folded(path);
             parts.iter().any(|part| path.contains(part))
         };
         let mut matching = (self.files(deadline)?.iter())

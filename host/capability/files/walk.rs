@@ -1,30 +1,31 @@
-//! Which files belong to the repository: those that are not ignored, and those that git tracks.
+//! Which files belong to the repository: those that git tracks, and those that are not ignored.
+//!
+//! The `ignore` crate has a walker, but its patterns and configuration differ from git's, and it
+//! opens whatever is named `.gitignore`.
 
-use std::ffi::OsStr;
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::ffi::{OsStr, OsString};
+use std::fs::FileType;
+use std::io;
+use std::path::Path;
 
-use ignore::{DirEntry, WalkBuilder, WalkState};
+use gix::bstr::BString;
 
-use super::{RepoPath, Tree};
+use super::queue::Queue;
+use super::rules::{Folder, Rules};
+use super::{Caveat, RepoPath, Tree};
 use crate::capability::{Deadline, Result};
+
+/// A large folder's files are shared among the threads in lots of this many.
+const FILES_A_JOB: usize = 32;
 
 pub(crate) fn is_version_control(name: &OsStr) -> bool {
     [".git", ".hg", ".svn", ".jj"].iter().any(|folder| name.eq_ignore_ascii_case(folder))
 }
 
-/// One thread's files and state, handed in when the walker drops the thread's visitor.
-struct Share<'a, S> {
-    work: Option<(Vec<RepoPath>, S)>,
-    finished: &'a Mutex<Vec<(Vec<RepoPath>, S)>>,
-}
-
-impl<S> Drop for Share<'_, S> {
-    fn drop(&mut self) {
-        if let Ok(mut finished) = self.finished.lock() {
-            finished.extend(self.work.take());
-        }
-    }
+enum Job {
+    /// A folder, with the rules of the one that holds it.
+    List(Folder, Rules),
+    Visit(Vec<RepoPath>),
 }
 
 impl Tree {
@@ -35,114 +36,98 @@ impl Tree {
         new_state: impl Fn() -> S + Sync,
         visit: impl Fn(&mut S, &RepoPath) + Sync,
     ) -> Result<(Vec<RepoPath>, Vec<S>)> {
-        let enclosing = self.root().ancestors().skip(1).find(|folder| folder.join(".git").exists());
-        let work_trees = Arc::new(Mutex::new(Vec::from_iter(enclosing.map(Path::to_owned))));
-        let seen_work_trees = Arc::clone(&work_trees);
-        let finished = Mutex::new(Vec::new());
-        WalkBuilder::new(self.root())
-            .hidden(false)
-            .threads(self.location.threads)
-            .filter_entry(move |entry| {
-                if entry.file_name() == ".git"
-                    && let Ok(mut seen) = seen_work_trees.lock()
-                {
-                    seen.extend(entry.path().parent().map(Path::to_owned));
+        let (root, rules) = Rules::above_root(self);
+        let queue = Queue::new(Job::List(root, rules));
+        let shares = on_threads(self.location.threads, || {
+            let (mut files, mut state) = (Vec::new(), new_state());
+            queue.drain(|job| match job {
+                _ if deadline.has_passed() => Vec::new(),
+                Job::List(folder, rules) => self.list_folder(&folder, rules),
+                Job::Visit(paths) => {
+                    let in_time = paths.iter().take_while(|_| !deadline.has_passed());
+                    in_time.for_each(|path| visit(&mut state, path));
+                    files.extend(paths);
+                    Vec::new()
                 }
-                !is_version_control(entry.file_name())
-            })
-            .build_parallel()
-            .run(|| {
-                let mut share =
-                    Share { work: Some((Vec::new(), new_state())), finished: &finished };
-                let visit = &visit;
-                Box::new(move |entry| {
-                    if deadline.has_passed() {
-                        return WalkState::Quit;
-                    }
-                    if let (Some(path), Some((files, state))) =
-                        (self.admit(entry), share.work.as_mut())
-                    {
-                        visit(state, &path);
-                        files.push(path);
-                    }
-                    WalkState::Continue
-                })
             });
+            (files, state)
+        });
         deadline.check()?;
-
-        let finished = finished.into_inner().expect("a scan does not panic");
-        let (files, mut states): (Vec<_>, Vec<_>) = finished.into_iter().unzip();
+        let (files, states): (Vec<_>, Vec<_>) = shares.into_iter().unzip();
         let mut files: Vec<RepoPath> = files.into_iter().flatten().collect();
         files.sort_unstable();
-
-        let work_trees = work_trees.lock().expect("a scan does not panic");
-        let mut ignored: Vec<_> =
-            work_trees.iter().flat_map(|folder| self.tracked_but_missed(folder, &files)).collect();
-        if !ignored.is_empty() {
-            ignored.sort_unstable();
-            ignored.dedup();
-            states.extend(self.share_out(&ignored, deadline, new_state, visit)?);
-            files.extend(ignored);
-            files.sort();
-        }
         Ok((files, states))
     }
 
-    /// The entry's path, if it is a file that plugins may see.
-    fn admit(&self, entry: std::result::Result<DirEntry, ignore::Error>) -> Option<RepoPath> {
-        let entry = entry
-            .inspect_err(|error| {
-                let root = format!("{}/", self.root().display());
-                self.warn(format!("skipped {}", error.to_string().replace(&root, "")));
-            })
-            .ok()?;
-        if !entry.file_type()?.is_file() {
-            return None;
-        }
-        let relative = entry.path().strip_prefix(self.root()).ok()?;
-        let Some(path) = RepoPath::from_relative(relative) else {
-            self.warn(format!("skipped {}: its name is not UTF-8", relative.display()));
-            return None;
+    fn list_folder(&self, folder: &Folder, rules: Rules) -> Vec<Job> {
+        let entries = match entries_of(&folder.on_disk) {
+            Ok(entries) => entries,
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
+            Err(error) => {
+                self.warn(format!("skipped {}: {error}", self.shown(&folder.on_disk)));
+                Vec::new()
+            }
         };
-        (!self.secrets().hides_path(&path)).then_some(path)
+        let rules = rules.within(self, folder, |name| entries.iter().any(|(it, _)| it == name));
+        let (mut jobs, mut files) = (Vec::new(), Vec::new());
+        let mut path = folder.path.clone();
+        for (name, kind) in entries.iter().filter(|(name, _)| !is_version_control(name)) {
+            path.truncate(folder.path.len());
+            path.extend_from_slice(name.as_encoded_bytes());
+            if kind.is_dir() {
+                let inner = rules.for_folder(&path);
+                jobs.extend(inner.map(|rules| Job::List(folder.child(name), rules)));
+            } else if kind.is_file() && rules.admits_file(&path) {
+                files.extend(self.admit(&path, &rules));
+            }
+        }
+        while !files.is_empty() {
+            jobs.push(Job::Visit(files.split_off(files.len().saturating_sub(FILES_A_JOB))));
+        }
+        jobs
     }
 
-    /// The files in a work tree's index that an ignore rule kept out of `walked`.
-    fn tracked_but_missed(&self, work_tree: &Path, walked: &[RepoPath]) -> Vec<RepoPath> {
-        let Some(index) = read_index(work_tree) else { return Vec::new() };
-        let folder = |path: Option<&Path>| match path.and_then(RepoPath::from_relative) {
-            Some(path) if !path.is_empty() => format!("{path}/"),
-            _ => String::new(),
+    /// The file's path, if plugins may see it.
+    fn admit(&self, whole_path: &BString, rules: &Rules) -> Option<RepoPath> {
+        let relative = rules.below_root(whole_path);
+        let Ok(path) = str::from_utf8(relative) else {
+            let name = String::from_utf8_lossy(relative);
+            self.warn(format!("skipped {name}: its name is not UTF-8"));
+            return None;
         };
-        let below_root = folder(work_tree.strip_prefix(self.root()).ok());
-        let above_root = folder(self.root().strip_prefix(work_tree).ok());
-        // Both lists are sorted by bytes, so one pass compares them.
-        let mut walked = walked.iter().filter_map(|path| path.strip_prefix(&below_root)).peekable();
-        let missed = index.entries().iter().filter_map(|entry| {
-            let tracked = str::from_utf8(entry.path(&index)).ok()?.strip_prefix(&above_root)?;
-            while walked.next_if(|&path| path < tracked).is_some() {}
-            (walked.peek() != Some(&tracked)).then(|| format!("{below_root}{tracked}"))
-        });
-        missed
-            .filter(|written| self.root().join(written).is_file())
-            .filter_map(|written| self.locate(&written).ok().filter(|path| **path == written))
-            .filter(|path| !self.secrets().hides_path(path))
-            .collect()
+        if self.secrets().hides_path(path) {
+            self.warnings.note(Caveat::Secret, path);
+            return None;
+        }
+        let path = RepoPath::walked(path);
+        if let Some(label) = rules.encoding_of(whole_path) {
+            self.declare_encoding(&path, &label);
+        }
+        Some(path)
+    }
+
+    /// A path on disk as a warning names it: from the root, if it lies below that.
+    pub(super) fn shown(&self, path: &Path) -> String {
+        let below = path.strip_prefix(self.root()).ok();
+        below.filter(|it| !it.as_os_str().is_empty()).unwrap_or(path).display().to_string()
     }
 }
 
-/// `None` where there is no index that gix can read; the ignore rules alone decide then.
-fn read_index(work_tree: &Path) -> Option<gix::index::File> {
-    let dot_git = work_tree.join(".git");
-    let git_folder: PathBuf = if dot_git.is_file() {
-        gix::discover::path::from_gitdir_file(&dot_git).ok()?
-    } else {
-        dot_git
-    };
-    let index = git_folder.join("index");
-    if !index.is_file() {
-        return None;
+fn entries_of(folder: &Path) -> io::Result<Vec<(OsString, FileType)>> {
+    let mut entries = Vec::new();
+    for entry in folder.read_dir()? {
+        let entry = entry?;
+        // Only an entry that has vanished has no type.
+        entries.extend(entry.file_type().ok().map(|kind| (entry.file_name(), kind)));
     }
-    let repository = gix::open_opts(&git_folder, gix::open::Options::isolated()).ok()?;
-    gix::index::File::at(index, repository.object_hash(), true, Default::default()).ok()
+    Ok(entries)
+}
+
+/// Runs `work` on so many threads, the caller's among them.
+pub(super) fn on_threads<T: Send>(threads: usize, work: impl Fn() -> T + Sync) -> Vec<T> {
+    std::thread::scope(|scope| {
+        let others: Vec<_> = (1..threads).map(|_| scope.spawn(&work)).collect();
+        let joined = others.into_iter().map(|other| other.join().expect("a scan does not panic"));
+        std::iter::once(work()).chain(joined).collect()
+    })
 }

@@ -1,4 +1,4 @@
-//! The text of a version of a file. Every operation reads text here, so secrets are filtered once.
+//! The text of a version of a file. Every operation reads text here, so secret files are withheld once.
 
 use std::io::Read;
 
@@ -9,6 +9,8 @@ use gix::objs::tree::EntryKind;
 use super::delta::Version;
 use super::failed;
 use super::reader::Reader;
+use super::rule_files::RuleFile;
+use crate::capability::files::Caveat;
 use crate::capability::{Result, text};
 
 pub(super) const LARGEST_FILE_MIB: u64 = 16;
@@ -39,7 +41,30 @@ impl Withheld {
 pub(super) type Content = std::result::Result<String, Withheld>;
 
 impl Reader<'_> {
-    pub(super) fn content(&self, version: &Version) -> Result<Content> {
+    /// The text before masking, so that a change to a secret is still a change. The caller masks
+    /// whatever it quotes or counts.
+    pub(super) fn unmasked_content(&self, version: &Version) -> Result<Content> {
+        let bytes = match self.bytes(version)? {
+            Ok(bytes) if text::is_binary(&bytes) => return Ok(Err(Withheld::Binary)),
+            Ok(bytes) => bytes,
+            Err(withheld) => return Ok(Err(withheld)),
+        };
+        let decoded = text::decode(&bytes);
+        if self.view.secrets.hides_text(&version.path.to_str_lossy(), &decoded.text) {
+            return Ok(Err(Withheld::Secret));
+        }
+        if decoded.is_lossy {
+            self.view.warnings.note(Caveat::NotUtf8, &self.view.shown(version.path.as_ref()));
+        }
+        Ok(Ok(decoded.text.into_owned()))
+    }
+
+    /// Whether both versions can be read, and are the same.
+    pub(super) fn are_same(&self, old: &Version, new: &Version) -> Result<bool> {
+        Ok(matches!((self.bytes(old)?, self.bytes(new)?), (Ok(old), Ok(new)) if old == new))
+    }
+
+    fn bytes(&self, version: &Version) -> Result<std::result::Result<Vec<u8>, Withheld>> {
         if self.view.hides_path(version.path.as_ref()) {
             return Ok(Err(Withheld::Secret));
         }
@@ -64,13 +89,7 @@ impl Reader<'_> {
                 }
             }
         }
-        Ok(match text::decode(&bytes) {
-            None => Err(Withheld::Binary),
-            Some(text) if self.view.secrets.hides_text(&version.path.to_str_lossy(), &text) => {
-                Err(Withheld::Secret)
-            }
-            Some(text) => Ok(self.view.secrets.mask(&text).into_owned()),
-        })
+        Ok(Ok(bytes))
     }
 
     /// Reads a file as git would store it: a link as its target, and line ends converted.
@@ -94,6 +113,7 @@ impl Reader<'_> {
         } else if metadata.len() > LARGEST_FILE {
             return Ok(Err(Withheld::TooLarge));
         } else {
+            self.check_rule_files(RuleFile::Attributes, [version.path.as_ref()])?;
             let file = std::fs::File::open(&path).map_err(failed(&doing))?;
             let (mut pipeline, index) =
                 self.repository.filter_pipeline(None).map_err(failed(&doing))?;

@@ -14,6 +14,7 @@ use gix::worktree::stack::state::attributes::Source;
 
 use super::failed;
 use super::reader::{Node, Reader, missing};
+use super::rule_files::RuleFile;
 use super::trail::Entry;
 use crate::capability::Result;
 
@@ -199,6 +200,7 @@ impl Reader<'_> {
 
     fn pair(&self, deltas: &[Delta], percentage: Option<f32>) -> Result<Vec<Delta>> {
         let failure = failed("cannot detect renames");
+        self.check_rule_files(RuleFile::Attributes, [])?;
         let no_index = gix::index::State::new(self.repository.object_hash());
         let attributes =
             self.repository.attributes_only(&no_index, Source::IdMapping).map_err(&failure)?;
@@ -234,7 +236,8 @@ impl Reader<'_> {
         Ok(paired)
     }
 
-    /// The version in tree `old` that became the file at `path` in tree `new` by a rename.
+    /// The version in tree `old` that became the file at `path` in tree `new` by a rename. The
+    /// error is `unavailable` if only content that a partial clone lacks could tell.
     pub(super) fn rename_source(
         &self,
         old: ObjectId,
@@ -243,7 +246,15 @@ impl Reader<'_> {
     ) -> Result<Option<Version>> {
         let mut deltas = self.tree_deltas(old, new, &self.view.resolve_all(&[])?)?;
         deltas.retain(|delta| delta.new.is_none() || delta.path() == path);
-        let renamed = self.pair_renames(deltas)?.into_iter().find(|it| it.renamed_from().is_some());
-        Ok(renamed.and_then(|delta| delta.old))
+        let is_absent = |side: &Version| {
+            side.kind != EntryKind::Commit
+                && side.id.is_some_and(|id| !self.repository.has_object(id))
+        };
+        let could_be_renamed = deltas.iter().any(|it| it.new.is_none());
+        let lacks_content = could_be_renamed && deltas.iter().map(Delta::latest).any(is_absent);
+        match self.pair_renames(deltas)?.into_iter().find(|it| it.renamed_from().is_some()) {
+            None if lacks_content => Err(missing(Kind::Blob)),
+            renamed => Ok(renamed.and_then(|delta| delta.old)),
+        }
     }
 }

@@ -10,6 +10,7 @@ use super::delta::{Delta, Version};
 use super::reader::Reader;
 use super::{Git, capped, count, failed};
 use crate::capability::options::parse_options;
+use crate::capability::secrets::MASK;
 use crate::capability::{Deadline, Error, Result, text};
 use crate::wit::git::{Change, Changes, Comparison, Hunk, Shown};
 
@@ -136,7 +137,7 @@ impl Reader<'_> {
             withheld: None,
         };
         let content = |side: &Option<Version>| {
-            side.as_ref().map_or(Ok(Ok(String::new())), |it| self.content(it))
+            side.as_ref().map_or(Ok(Ok(String::new())), |it| self.unmasked_content(it))
         };
         match (content(&delta.old)?, content(&delta.new)?) {
             (Ok(old), Ok(new)) => {
@@ -144,7 +145,11 @@ impl Reader<'_> {
                 let diff = diff_with_slider_heuristics(Algorithm::Myers, &input);
                 change.added_lines = diff.count_additions();
                 change.removed_lines = diff.count_removals();
-                let hunks = Hunks { hunks: Vec::new(), budget };
+                let is_quoted = budget.left > 0;
+                let masked = [&old, &new]
+                    .map(|text| self.view.secrets.mask(if is_quoted { text } else { "" }));
+                let [old_lines, new_lines] = masked.each_ref().map(|text| text.lines().collect());
+                let hunks = Hunks { hunks: Vec::new(), budget, old_lines, new_lines };
                 change.hunks = UnifiedDiff::new(&diff, &input, hunks, ContextSize::symmetrical(3))
                     .consume()
                     .map_err(failed("cannot compare lines"))?;
@@ -165,6 +170,9 @@ struct LineBudget {
 struct Hunks<'a> {
     hunks: Vec<Hunk>,
     budget: &'a mut LineBudget,
+    /// Masked. Hunks are quoted from these, since a key's header may lie outside the hunk.
+    old_lines: Vec<&'a str>,
+    new_lines: Vec<&'a str>,
 }
 
 impl ConsumeHunk for Hunks<'_> {
@@ -178,13 +186,21 @@ impl ConsumeHunk for Hunks<'_> {
         let kept = lines.len().min(self.budget.left);
         self.budget.left -= kept;
         self.budget.is_exceeded |= kept < lines.len();
-        let quote = |(kind, line): &(DiffLineKind, &[u8])| {
-            let line = String::from_utf8_lossy(line);
-            format!(
-                "{}{}",
-                kind.to_prefix(),
-                text::clip_line(line.trim_end_matches(['\r', '\n']), 0)
-            )
+        let from = |start: u32| start.saturating_sub(1) as usize;
+        let mut old = self.old_lines.iter().skip(from(header.before_hunk_start));
+        let mut new = self.new_lines.iter().skip(from(header.after_hunk_start));
+        let quote = |(kind, _): &(DiffLineKind, &[u8])| {
+            let line = match kind {
+                DiffLineKind::Remove => old.next(),
+                DiffLineKind::Add => new.next(),
+                // A line that did not change is part of a key if it is so on either side.
+                DiffLineKind::Context => {
+                    let stars = |line: &&&str| line.bytes().filter(|&byte| byte == MASK).count();
+                    old.next().into_iter().chain(new.next()).max_by_key(stars)
+                }
+            };
+            let line = line.map_or("", |line| line.trim_end_matches('\r'));
+            format!("{}{}", kind.to_prefix(), text::clip_line(line, 0))
         };
         if kept > 0 {
             self.hunks.push(Hunk {

@@ -12,12 +12,14 @@ mod content;
 mod delta;
 mod diff;
 mod head;
+mod index;
 mod log;
 mod range;
 mod reader;
 mod records;
 mod references;
 mod remotes;
+mod rule_files;
 mod status;
 mod string_changes;
 mod submodules;
@@ -28,9 +30,16 @@ mod view;
 mod walk;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use gix::bstr::ByteSlice;
+use gix::submodule::config::Ignore;
+
+pub(crate) use self::index::read_index;
 pub(crate) use self::remotes::Remote;
+pub(crate) use self::rule_files::RuleFile;
 use self::view::View;
+use super::files::Warnings;
 use super::secrets::Secrets;
 use super::{Error, Result};
 
@@ -45,6 +54,8 @@ pub(crate) struct Git {
     repository: gix::ThreadSafeRepository,
     work_tree: PathBuf,
     view: View,
+    /// `diff.ignoreSubmodules`, which is dropped from the configuration with the diff drivers.
+    ignore_submodules: Option<Ignore>,
 }
 
 impl Git {
@@ -57,7 +68,13 @@ impl Git {
             ));
         };
         let prefix = root.strip_prefix(work_tree).map_err(failed("cannot place the root"))?;
-        Self::open_work_tree(work_tree, View::of_folder(prefix, secrets)?)
+        Self::open_work_tree(work_tree, View::of_folder(&root, prefix, secrets)?)
+    }
+
+    /// Tells `warnings` of whatever is left out.
+    pub(crate) fn warning_to(mut self, warnings: &Arc<Warnings>) -> Self {
+        self.view.warnings = Arc::clone(warnings);
+        self
     }
 
     fn open_work_tree(work_tree: &Path, view: View) -> Result<Self> {
@@ -86,8 +103,16 @@ impl Git {
         repository
             .set_workdir(work_tree.to_owned())
             .map_err(failed("cannot open the work tree"))?;
+        let ignore_submodules = repository.config_snapshot().string("diff.ignoreSubmodules");
+        let ignore_submodules =
+            ignore_submodules.and_then(|it| Ignore::try_from(it.as_bstr()).ok());
         forget_programs(&mut repository)?;
-        Ok(Self { repository: repository.into_sync(), work_tree: work_tree.to_owned(), view })
+        Ok(Self {
+            repository: repository.into_sync(),
+            work_tree: work_tree.to_owned(),
+            view,
+            ignore_submodules,
+        })
     }
 
     /// Whether `id`, whole or abbreviated, names a commit here or in a submodule.
@@ -126,13 +151,14 @@ fn forget_programs(repository: &mut gix::Repository) -> Result<()> {
 
 /// Turns a library's error into ours, naming what was being done and the deepest cause.
 fn failed<E: std::error::Error>(doing: &str) -> impl Fn(E) -> Error {
-    move |error| {
-        let mut cause: &dyn std::error::Error = &error;
-        while let Some(deeper) = cause.source() {
-            cause = deeper;
-        }
-        Error::failed(format!("{doing}: {cause}"))
+    move |error| Error::failed(format!("{doing}: {}", deepest_cause(&error)))
+}
+
+pub(crate) fn deepest_cause(mut error: &dyn std::error::Error) -> String {
+    while let Some(deeper) = error.source() {
+        error = deeper;
     }
+    error.to_string()
 }
 
 fn capped(limit: u32) -> usize {

@@ -21,6 +21,7 @@ pub(super) struct Reader<'a> {
     steps: Cell<u64>,
     graph: Option<gix::commitgraph::Graph>,
     boundary: HashSet<ObjectId>,
+    pub(super) index: OnceCell<gix::index::File>,
     mailmap: OnceCell<gix::mailmap::Snapshot>,
     buffer: RefCell<Vec<u8>>,
 }
@@ -58,6 +59,7 @@ impl<'a> Reader<'a> {
             steps: Cell::new(0),
             graph,
             boundary,
+            index: OnceCell::new(),
             mailmap: OnceCell::new(),
             buffer: RefCell::default(),
         })
@@ -103,6 +105,7 @@ impl<'a> Reader<'a> {
         let config = self.repository.config_snapshot();
         let mut remotes = config.sections_by_name("remote").into_iter().flatten();
         remotes.any(|remote| remote.value("promisor").is_some())
+            || config.string("extensions.partialClone").is_some()
     }
 
     pub(super) fn node(&self, id: ObjectId) -> Result<Node> {

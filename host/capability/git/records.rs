@@ -37,8 +37,8 @@ impl Reader<'_> {
             let (author, authored) = self.signature(commit.author().ok(), encoding);
             let (committer, committed) = self.signature(commit.committer().ok(), encoding);
             let message = encoding.decode(commit.message).0.replace("\r\n", "\n");
-            let message = message.trim();
-            let (subject, body) = message.split_once("\n\n").unwrap_or((message, ""));
+            let message = self.view.secrets.mask(message.trim());
+            let (subject, body) = message.split_once("\n\n").unwrap_or((&message, ""));
             let body = body.trim_start_matches('\n');
             let kept = body.floor_char_boundary(LONGEST_BODY);
             Commit {
@@ -59,7 +59,8 @@ impl Reader<'_> {
     pub(super) fn authorship(&self, id: ObjectId) -> Result<Authorship> {
         self.with_commit(id, |commit, encoding| {
             let (author, authored) = self.signature(commit.author().ok(), encoding);
-            Authorship { author, authored, message: encoding.decode(commit.message).0.into_owned() }
+            let message = self.view.secrets.mask(&encoding.decode(commit.message).0).into_owned();
+            Authorship { author, authored, message }
         })
     }
 
@@ -90,7 +91,7 @@ impl Reader<'_> {
         let mapped = self.mailmap().try_resolve_ref(signature);
         let decode = |mapped: Option<&gix::bstr::BStr>, own: &[u8]| {
             let whole = mapped.map_or_else(|| encoding.decode(own).0, |it| UTF_8.decode(it).0);
-            text::clip_line(&whole, 0).into_owned()
+            text::clip_line(&self.view.secrets.mask(&whole), 0).into_owned()
         };
         let person = Person {
             name: decode(mapped.as_ref().and_then(|it| it.name), signature.name),

@@ -20,6 +20,7 @@ use gix::submodule::config::Ignore;
 
 use super::delta::{Delta, Version};
 use super::reader::Reader;
+use super::rule_files::RuleFile;
 use super::view::is_within;
 use super::{Git, capped, count, failed};
 use crate::capability::{Deadline, Error, Result};
@@ -51,16 +52,9 @@ impl Git {
                 .insert(delta.path().into(), Pending { old_path, staged, ..blank(delta.path()) });
         }
         let unstaged = reader.unstaged(&root, true)?;
-        let mut mark = |path: &BStr, kind: &str| {
-            tracked.entry(path.into()).or_insert_with(|| blank(path)).unstaged =
-                Some(kind.to_owned());
-        };
-        unstaged.deltas.iter().for_each(|delta| mark(delta.path(), delta.kind()));
-        // gix would look inside a submodule with that repository's own filters switched on.
-        for (path, submodule) in self.submodules() {
-            if submodule.status(0, deadline).is_ok_and(|inner| inner.total > 0) {
-                mark(path.as_ref(), "modified");
-            }
+        for delta in &unstaged.deltas {
+            tracked.entry(delta.path().into()).or_insert_with(|| blank(delta.path())).unstaged =
+                Some(delta.kind().to_owned());
         }
         deadline.check()?;
         let with_kind = |path: &BString, kind: &str| Pending {
@@ -86,23 +80,13 @@ impl Reader<'_> {
         self.head()?.map_or(Ok(empty), |id| Ok(self.node(id)?.tree))
     }
 
-    fn index(&self) -> Result<gix::worktree::Index> {
-        let index = self.repository.index_or_empty().map_err(failed("cannot read git's index"))?;
-        if index.is_sparse() {
-            return Err(Error::unavailable(
-                "this repository has a sparse index, which cannot be compared here; \
-                 `git sparse-checkout reapply --no-sparse-index` converts it",
-            ));
-        }
-        Ok(index)
-    }
-
-    fn is_selected(&self, path: &BStr, paths: &[BString]) -> bool {
+    pub(super) fn is_selected(&self, path: &BStr, paths: &[BString]) -> bool {
         self.view.holds(path) && paths.iter().any(|folder| is_within(path, folder.as_ref()))
     }
 
     /// How the index differs from `tree`, renames paired.
     pub(super) fn staged(&self, tree: ObjectId, paths: &[BString]) -> Result<Vec<Delta>> {
+        self.check_rule_files(RuleFile::Attributes, [])?;
         let mut deltas = Vec::new();
         let record = |change: ChangeRef<'_, '_>, _: &_, _: &_| {
             let at =
@@ -123,7 +107,7 @@ impl Reader<'_> {
             Ok(ControlFlow::Continue(()))
         };
         self.repository
-            .tree_index_status(&tree, &*self.index()?, None, TrackRenames::Disabled, record)
+            .tree_index_status(&tree, self.index()?, None, TrackRenames::Disabled, record)
             .map_err(failed("cannot compare the index"))?;
         deltas.retain(|delta| self.is_selected(delta.path(), paths));
         self.pair_renames(deltas)
@@ -157,7 +141,7 @@ impl Reader<'_> {
                 (Some(old), Some(new))
                     if new.id.is_none() && (&old.path, old.kind) == (&new.path, new.kind) =>
                 {
-                    matches!((self.content(old)?, self.content(new)?), (Ok(old), Ok(new)) if old == new)
+                    self.are_same(old, new)?
                 }
                 (old, new) => old.is_none() && new.is_none(),
             };
@@ -171,11 +155,24 @@ impl Reader<'_> {
 
     pub(super) fn unstaged(&self, paths: &[BString], finds_untracked: bool) -> Result<Unstaged> {
         let failure = failed("cannot compare the work tree");
+        let index = self.index()?;
+        let tracked = || index.entries().iter().map(|entry| entry.path(index));
+        self.check_rule_files(RuleFile::Attributes, tracked())?;
+        let can_read_ignore_rules = || {
+            let warn = |error: Error| {
+                self.view
+                    .warnings
+                    .warn(format!("untracked files are not listed: {}", error.message))
+            };
+            self.check_rule_files(RuleFile::Ignore, tracked()).map_err(warn).is_ok()
+        };
+        let finds_untracked = finds_untracked && can_read_ignore_rules();
+        // gix would look inside a submodule with that repository's own filters switched on.
         let mut status = self
             .repository
             .status(gix::utils::progress::Discard)
             .map_err(&failure)?
-            .index(self.index()?.into())
+            .index(index.clone().into())
             .index_worktree_submodules(Submodule::Given {
                 ignore: Ignore::Dirty,
                 check_dirty: false,
@@ -200,6 +197,7 @@ impl Reader<'_> {
         items.retain(|item| self.is_selected(item.rela_path(), paths));
         let mut unstaged = Unstaged::default();
         items.into_iter().for_each(|item| unstaged.add(item));
+        self.compare_submodules(paths, finds_untracked, &mut unstaged.deltas)?;
         unstaged.deltas.sort_by(|a, b| a.path().cmp(b.path()));
         unstaged.untracked.sort();
         Ok(unstaged)
@@ -207,6 +205,10 @@ impl Reader<'_> {
 }
 
 impl Unstaged {
+    pub(super) fn is_empty(&self) -> bool {
+        self.deltas.is_empty() && self.conflicted.is_empty() && self.untracked.is_empty()
+    }
+
     fn add(&mut self, item: Item) {
         match item {
             Item::Modification { entry, rela_path, status, .. } => {
@@ -247,7 +249,7 @@ impl Unstaged {
     }
 }
 
-fn version(path: &BStr, mode: Mode, id: Option<ObjectId>) -> Version {
+pub(super) fn version(path: &BStr, mode: Mode, id: Option<ObjectId>) -> Version {
     let kind = mode.to_tree_entry_mode().map_or(EntryKind::Blob, |mode| mode.kind());
     Version { path: path.into(), kind, id }
 }

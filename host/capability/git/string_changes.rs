@@ -1,5 +1,7 @@
 //! `string-changes`: the commits that changed how often a string occurs, as `git log -S` finds them.
 
+use std::borrow::Cow;
+
 use gix::ObjectId;
 use gix::hashtable::HashMap;
 use memchr::memmem::Finder;
@@ -9,7 +11,9 @@ use super::delta::{Delta, Version};
 use super::reader::{Reader, missing};
 use super::walk::{Visit, Walk};
 use super::{Git, Progress, capped, count};
+use crate::capability::files::Caveat;
 use crate::capability::options::parse_options;
+use crate::capability::secrets::MASK;
 use crate::capability::{Deadline, Error, Result, text};
 use crate::wit::git::{FoundStringChanges, Occurrences, Selection, Stop, StringChange};
 
@@ -143,7 +147,8 @@ impl Search<'_> {
         Ok(Some(StringChange { commit: self.reader.commit(visit.node.id)?, files }))
     }
 
-    /// A secret file counts as holding nothing, so that a plugin cannot guess at its content.
+    /// A secret file counts as holding nothing, and a secret value as its mask, so that a plugin
+    /// cannot guess at either.
     fn count(&mut self, version: Option<&Version>) -> Result<u32> {
         let Some(version @ &Version { id: Some(id), .. }) = version else { return Ok(0) };
         // The cache is by content, and a secret file can have the same content as another.
@@ -153,10 +158,16 @@ impl Search<'_> {
         if let Some(&known) = self.counts.get(&id) {
             return Ok(known);
         }
-        let found = match self.reader.content(version)? {
-            Ok(text) => count(self.positions(&text).len()),
+        let found = match self.reader.unmasked_content(version)? {
+            Ok(text) if !self.may_hold(&text) => 0,
+            Ok(text) => count(self.positions(&self.reader.view.secrets.mask(&text)).len()),
             Err(Withheld::Missing) => return Err(missing(gix::objs::Kind::Blob)),
             Err(Withheld::Secret) => return Ok(0),
+            Err(Withheld::TooLarge) => {
+                let view = self.reader.view;
+                view.warnings.note(Caveat::TooLargeForHistory, &view.shown(version.path.as_ref()));
+                0
+            }
             Err(_) => 0,
         };
         self.counts.insert(id, found);
@@ -167,7 +178,8 @@ impl Search<'_> {
         let (before, after) = (self.count(delta.old.as_ref())?, self.count(delta.new.as_ref())?);
         let quoted = if after > 0 { &delta.new } else { &delta.old };
         let Some(quoted) = quoted.as_ref().filter(|_| before != after) else { return Ok(None) };
-        let Ok(text) = self.reader.content(quoted)? else { return Ok(None) };
+        let Ok(text) = self.reader.unmasked_content(quoted)? else { return Ok(None) };
+        let text = self.reader.view.secrets.mask(&text);
         Ok(self.positions(&text).first().map(|&at| {
             let start = text[..at].rfind('\n').map_or(0, |end| end + 1);
             let line = text[start..].lines().next().unwrap_or_default();
@@ -181,13 +193,19 @@ impl Search<'_> {
         }))
     }
 
+    /// Whether the string could be in this text once it is masked. Most need no masking to tell.
+    fn may_hold(&self, unmasked: &str) -> bool {
+        self.finder.needle().contains(&MASK)
+            || self.finder.find(self.folded(unmasked).as_bytes()).is_some()
+    }
+
+    fn folded<'t>(&self, text: &'t str) -> Cow<'t, str> {
+        if self.ignore_case { text.to_ascii_lowercase().into() } else { text.into() }
+    }
+
     fn positions(&self, text: &str) -> Vec<usize> {
-        let lowered = self.ignore_case.then(|| text.to_ascii_lowercase());
-        let text = lowered.as_deref().unwrap_or(text);
-        let is_word = |next: Option<char>| next.is_some_and(|it| it.is_alphanumeric() || it == '_');
-        let splits_word = |at: usize| {
-            is_word(text[..at].chars().next_back()) && is_word(text[at..].chars().next())
-        };
+        let text = self.folded(text);
+        let splits_word = |at| text::splits_word(&text, at);
         let length = self.finder.needle().len();
         let found = self.finder.find_iter(text.as_bytes());
         found

@@ -1,9 +1,13 @@
 //! Hands a question about a submodule's files or commits to the submodule's own repository.
 
 use gix::bstr::{BStr, BString, ByteSlice};
+use gix::submodule::config::Ignore;
 
 use super::Git;
-use crate::capability::Result;
+use super::delta::Delta;
+use super::reader::Reader;
+use super::status::version;
+use crate::capability::{Error, Result};
 
 impl Git {
     /// The repository nested in this one that holds all of `paths`, or else the one that has the
@@ -28,7 +32,8 @@ impl Git {
     }
 
     pub(super) fn submodule_with_commit(&self, id: &str) -> Option<Self> {
-        self.submodules().into_iter().find_map(|(_, submodule)| {
+        self.declared_submodules().into_iter().find_map(|(path, _)| {
+            let submodule = self.open_nested(path.as_ref())?;
             if submodule.has_own_commit(id) {
                 Some(submodule)
             } else {
@@ -37,15 +42,14 @@ impl Git {
         })
     }
 
-    /// The submodules under the root that are checked out, with git's path for each.
-    pub(super) fn submodules(&self) -> Vec<(BString, Self)> {
+    /// Git's path for each submodule in `.gitmodules`, and its `ignore` setting.
+    fn declared_submodules(&self) -> Vec<(BString, Option<Ignore>)> {
         if !self.work_tree.join(".gitmodules").is_file() {
             return Vec::new();
         }
         let repository = self.repository.to_thread_local();
         let declared = repository.submodules().ok().flatten().into_iter().flatten();
-        let paths = declared.filter_map(|submodule| submodule.path().ok());
-        paths.filter_map(|path| Some((path.clone(), self.open_nested(path.as_ref())?))).collect()
+        declared.filter_map(|it| Some((it.path().ok()?, it.ignore().ok().flatten()))).collect()
     }
 
     fn open_nested(&self, path: &BStr) -> Option<Self> {
@@ -55,7 +59,65 @@ impl Git {
             && folder.join(".git").exists()
             // A link could lead to a repository outside the root.
             && folder.canonicalize().is_ok_and(|real| real == folder);
-        is_nested.then(|| Self::open_work_tree(&folder, self.view.of_submodule(path)).ok())?
+        if !is_nested {
+            return None;
+        }
+        let warn = |error: Error| {
+            let path = self.view.shown(path);
+            self.view.warnings.warn(format!("skipped the history of {path}: {}", error.message));
+        };
+        Self::open_work_tree(&folder, self.view.of_submodule(path)).map_err(warn).ok()
+    }
+}
+
+impl Reader<'_> {
+    /// Corrects `deltas`, which hold the submodules that are on another commit, by each submodule's
+    /// `ignore` setting and the state of its files.
+    pub(super) fn compare_submodules(
+        &self,
+        paths: &[BString],
+        finds_untracked: bool,
+        deltas: &mut Vec<Delta>,
+    ) -> Result<()> {
+        let (index, declared) = (self.index()?, self.git.declared_submodules());
+        for entry in index.entries().iter().filter(|entry| entry.mode.is_submodule()) {
+            let path = entry.path(index);
+            let own = declared.iter().find(|(it, _)| it == path).and_then(|(_, ignore)| *ignore);
+            let counts_untracked = match own.or(self.git.ignore_submodules).unwrap_or_default() {
+                Ignore::All => {
+                    deltas.retain(|delta| delta.path() != path);
+                    continue;
+                }
+                Ignore::Dirty => continue,
+                Ignore::Untracked => false,
+                Ignore::None => finds_untracked,
+            };
+            if self.is_selected(path, paths)
+                && deltas.iter().all(|delta| delta.path() != path)
+                && self.is_dirty(path, counts_untracked)?
+            {
+                let side = |id| Some(version(path, entry.mode, id));
+                deltas.push(Delta { old: side(Some(entry.id)), new: side(None) });
+            }
+        }
+        Ok(())
+    }
+
+    /// A submodule that cannot be compared costs only its own line of the status.
+    fn is_dirty(&self, path: &BStr, counts_untracked: bool) -> Result<bool> {
+        let Some(submodule) = self.git.open_nested(path) else { return Ok(false) };
+        let compare = || -> Result<bool> {
+            let (reader, all) =
+                (Reader::new(&submodule, self.deadline, &|_| {})?, [BString::default()]);
+            Ok(!reader.staged(reader.head_tree()?, &all)?.is_empty()
+                || !reader.unstaged(&all, counts_untracked)?.is_empty())
+        };
+        compare().or_else(|error| {
+            self.deadline.check()?;
+            let path = self.view.shown(path);
+            self.view.warnings.warn(format!("skipped the status of {path}: {}", error.message));
+            Ok(false)
+        })
     }
 }
 

@@ -7,7 +7,7 @@ use gix::objs::{Kind, TreeRefIter};
 
 use super::failed;
 use super::reader::Reader;
-use crate::capability::Result;
+use crate::capability::{Result, text};
 
 /// A file or folder in a tree.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -54,11 +54,20 @@ impl Reader<'_> {
             }
             trees.push(folder.id);
             let data = self.object(folder.id, Kind::Tree, &mut buffer)?;
+            let composed =
+                if name.is_ascii() { None } else { name.to_str().ok().map(text::composed) };
             for child in TreeRefIter::from_bytes(data, tree.kind()) {
                 let child = child.map_err(failed("a tree is damaged"))?;
+                let found = || Some(Entry::new(child.oid.to_owned(), child.mode));
                 if child.filename == name {
-                    entry = Some(Entry::new(child.oid.to_owned(), child.mode));
+                    entry = found();
                     break;
+                }
+                // On macOS, git stores in one Unicode form the name that the disk has in the other.
+                if composed.is_some()
+                    && composed == child.filename.to_str().ok().map(text::composed)
+                {
+                    entry = found();
                 }
             }
         }

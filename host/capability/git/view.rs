@@ -1,36 +1,46 @@
 //! What a plugin may see of a work tree, and how its paths map to git's.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use gix::bstr::{BStr, BString, ByteSlice};
 
 use super::failed;
+use crate::capability::files::{Warnings, spelling};
 use crate::capability::secrets::Secrets;
 use crate::capability::{Error, Result};
 
 /// Plugins use paths from the root, and git uses paths from the top of the work tree.
 #[derive(Debug, Clone)]
 pub(super) struct View {
+    root: PathBuf,
     /// The root within the work tree, ending in `/`. Empty unless the root is a sub-folder.
     prefix: BString,
     /// The work tree within the root, ending in `/`. Empty unless this is a submodule.
     mount: String,
     pub(super) secrets: Secrets,
+    pub(super) warnings: Arc<Warnings>,
 }
 
 impl View {
-    pub(super) fn of_folder(folder: &Path, secrets: Secrets) -> Result<Self> {
+    pub(super) fn of_folder(root: &Path, folder: &Path, secrets: Secrets) -> Result<Self> {
         let folder = gix::path::into_bstr(folder).map_err(failed("cannot name the root"))?;
         let mut prefix = gix::path::to_unix_separators_on_windows(folder).into_owned();
         if !prefix.is_empty() {
             prefix.push(b'/');
         }
-        Ok(Self { prefix, mount: String::new(), secrets })
+        Ok(Self {
+            root: root.to_owned(),
+            prefix,
+            mount: String::new(),
+            secrets,
+            warnings: Arc::default(),
+        })
     }
 
     /// The view of the submodule at git's `path`.
     pub(super) fn of_submodule(&self, path: &BStr) -> Self {
-        Self { prefix: BString::default(), mount: self.shown(path) + "/", secrets: self.secrets }
+        Self { prefix: BString::default(), mount: self.shown(path) + "/", ..self.clone() }
     }
 
     pub(super) fn is_sub_folder(&self) -> bool {
@@ -39,6 +49,8 @@ impl View {
 
     /// Git's path for a plugin's. The top of the work tree is the empty path.
     pub(super) fn resolve(&self, path: &str) -> Result<BString> {
+        let respelt = self.respelt(path);
+        let path = respelt.as_deref().unwrap_or(path);
         let parts = || path.split('/').filter(|part| !matches!(*part, "" | "."));
         if path.starts_with('/') || parts().any(|part| part == "..") {
             return Err(Error::denied(format!("{path} is not a plain path under the root")));
@@ -51,6 +63,18 @@ impl View {
         resolved.extend_from_slice(inner.as_bytes());
         resolved.pop();
         Ok(resolved)
+    }
+
+    /// An absolute path under the root, or one in another Unicode form, as the root's files name it.
+    fn respelt(&self, written: &str) -> Option<String> {
+        let path = Path::new(written);
+        if (written.is_ascii() && path.is_relative()) || path.iter().any(|name| name == "..") {
+            return None;
+        }
+        let whole = spelling::from_canonical_root(&self.root.join(path), &self.root)?;
+        let whole = spelling::as_on_disk(&whole);
+        let names = whole.strip_prefix(&self.root).ok()?.iter().map(|name| name.to_str());
+        Some(names.collect::<Option<Vec<_>>>()?.join("/"))
     }
 
     /// Git's paths for a plugin's, none inside another. No paths mean the whole root.

@@ -187,8 +187,11 @@ impl<'a> Walk<'a> {
             parents.push(parent);
         }
         for mut parent in parents {
-            if self.follows_renames {
-                self.follow_renames(visit, &mut parent)?;
+            // The commit itself is known to have changed the file, even if its earlier name is not.
+            if self.follows_renames
+                && let Err(error) = self.follow_renames(visit, &mut parent)
+            {
+                self.stop = Some(self.reader.stop_for(error, Some(visit.node.id))?);
             }
             self.enqueue(parent);
         }

@@ -1,10 +1,12 @@
 //! The `search` capability. It scans and counts; what the counts mean is for plugins to say.
 
 mod grep;
+mod lines;
 mod names;
 mod passages;
 mod statistics;
 mod terms;
+mod widen;
 
 pub(crate) use grep::grep;
 pub(crate) use names::names_like;

@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::grep;
+use super::lines::LineMatcher;
 use crate::capability::files::{Filter, Tree};
-use crate::capability::{Deadline, Error, Result};
+use crate::capability::{Deadline, Error, Result, text};
 use crate::wit::search::{Pattern, SimilarName, SimilarNames};
 use crate::wit::types::Scope;
 
@@ -26,26 +26,28 @@ pub(crate) fn names_like(
             "a name is at most {LONGEST_NAME} bytes, and longer than the distance, which is at most {MOST_DISTANCE}"
         )));
     }
-    let matcher = grep::compile(&unharmed_piece(&sought, distance as usize))?;
+    let matcher = LineMatcher::new(&fuzzy_prefilter(&sought, distance as usize))?;
     let letters = Letters::of(&sought);
+    // A name in Latin letters ends where Chinese text starts.
+    let is_unspaced = name.contains(text::is_unspaced);
+    let is_in_name =
+        |letter| text::continues_word(letter) || (is_unspaced && letter.is_alphanumeric());
     let new_state = || (matcher.clone(), HashMap::<String, (u32, u64)>::new());
     let states =
         tree.scan(&Filter::new(tree, scope)?, deadline, new_state, |(matcher, near), _, file| {
-            file.for_each_piece(|text, _| {
-                let lines = grep::matching_lines(matcher, text.as_bytes(), deadline)
-                    .map(|line| &text[line]);
-                for word in lines.flat_map(|line| {
-                    line.split(|letter: char| !letter.is_alphanumeric() && letter != '_')
-                }) {
-                    if !letters.could_become(word, distance as usize) {
-                        continue;
-                    }
-                    if let Some((_, count)) = near.get_mut(word) {
-                        *count += 1;
-                    } else if let edits = strsim::osa_distance(&folded(word), &sought) as u32
-                        && edits <= distance
-                    {
-                        near.insert(word.to_owned(), (edits, 1));
+            file.for_each_unmasked_piece(|text, _| {
+                for (_, line) in matcher.matching_lines(text, deadline) {
+                    for word in line.split(|letter| !is_in_name(letter)) {
+                        if !letters.could_become(word, distance as usize) {
+                            continue;
+                        }
+                        if let Some((_, count)) = near.get_mut(word) {
+                            *count += 1;
+                        } else if let edits = strsim::osa_distance(&folded(word), &sought) as u32
+                            && edits <= distance
+                        {
+                            near.insert(word.to_owned(), (edits, 1));
+                        }
                     }
                 }
             });
@@ -105,7 +107,7 @@ fn folded(name: &str) -> String {
 
 /// A pattern that near names match. Cut into one piece more than there are edits, a name keeps at
 /// least one piece whole; a letter is left out between pieces so that a swap harms only one.
-fn unharmed_piece(name: &str, edits: usize) -> Pattern {
+fn fuzzy_prefilter(name: &str, edits: usize) -> Pattern {
     let letters: Vec<_> = name.chars().map(|letter| regex::escape(&letter.to_string())).collect();
     let bound = |piece: usize| piece * (letters.len() + 1) / (edits + 1);
     let pieces: Vec<_> =

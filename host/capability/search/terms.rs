@@ -5,9 +5,12 @@
 //! every word, so it is a table that is consulted at the start of each word.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use aho_corasick::{AhoCorasick, Span, packed};
+use unicode_normalization::UnicodeNormalization;
 
+use crate::capability::secrets::Unmasked;
 use crate::capability::text::bits_of;
 use crate::capability::{Error, Result};
 use crate::wit::search::Term;
@@ -91,8 +94,13 @@ impl TermMatcher {
         if prefixes.len() <= MOST_PACKED_PREFIXES {
             matcher.packed = packed::Searcher::new(prefixes);
         }
-        let (owners, spellings): (Vec<u32>, Vec<_>) =
-            forms().filter(|(_, form)| !form.is_ascii()).unzip();
+        let in_both_unicode_forms: BTreeSet<(u32, String)> = forms()
+            .filter(|(_, form)| !form.is_ascii())
+            .flat_map(|(term, form)| {
+                [form.clone(), form.nfc().collect(), form.nfd().collect()].map(|it| (term, it))
+            })
+            .collect();
+        let (owners, spellings): (Vec<_>, Vec<_>) = in_both_unicode_forms.into_iter().unzip();
         if !owners.is_empty() {
             matcher.spelt_out =
                 Some((AhoCorasick::new(spellings).map_err(Error::too_large)?, owners));
@@ -102,7 +110,26 @@ impl TermMatcher {
 
     /// Calls `found` with each term that occurs and its byte offset, in no fixed order.
     pub(super) fn find(&self, text: &str, mut found: impl FnMut(u32, usize)) {
-        let text = text.as_bytes();
+        self.find_ranges(text.as_bytes(), |term, range| found(term, range.start));
+    }
+
+    /// The same, leaving out whatever occurs in a secret.
+    pub(super) fn find_outside_secrets(
+        &self,
+        mut text: Unmasked<'_>,
+        mut found: impl FnMut(u32, usize),
+    ) {
+        let bytes = text.raw().as_bytes();
+        self.find_ranges(bytes, |term, Range { start, end }| {
+            // Whether a word ends before a capital depends on the letter after that.
+            let looked_at = end + usize::from(bytes.get(end).is_some_and(u8::is_ascii_uppercase));
+            if !text.touches_secret(start..looked_at) {
+                found(term, start);
+            }
+        });
+    }
+
+    fn find_ranges(&self, text: &[u8], mut found: impl FnMut(u32, Range<usize>)) {
         match &self.packed {
             Some(searcher) if text.len() > 256 => self.find_by_search(searcher, text, &mut found),
             _ => self.find_by_table(text, &mut found),
@@ -112,7 +139,7 @@ impl TermMatcher {
         {
             automaton
                 .find_overlapping_iter(text)
-                .for_each(|at| found(owners[at.pattern()], at.start()));
+                .for_each(|at| found(owners[at.pattern()], at.range()));
         }
     }
 
@@ -134,7 +161,7 @@ impl TermMatcher {
         &self,
         searcher: &packed::Searcher,
         text: &[u8],
-        found: &mut impl FnMut(u32, usize),
+        found: &mut impl FnMut(u32, Range<usize>),
     ) {
         let mut folded = Vec::with_capacity(PIECE_BYTES + PREFIX_BYTES);
         for start in (0..text.len()).step_by(PIECE_BYTES) {
@@ -153,7 +180,7 @@ impl TermMatcher {
         }
     }
 
-    fn find_by_table(&self, text: &[u8], found: &mut impl FnMut(u32, usize)) {
+    fn find_by_table(&self, text: &[u8], found: &mut impl FnMut(u32, Range<usize>)) {
         for start in (0..text.len()).step_by(64) {
             let mut starts = word_starts(text, start);
             while starts != 0 {
@@ -169,7 +196,7 @@ impl TermMatcher {
     }
 
     /// Reports the terms that start at `start` and end where a word ends.
-    fn confirm(&self, text: &[u8], start: usize, found: &mut impl FnMut(u32, usize)) {
+    fn confirm(&self, text: &[u8], start: usize, found: &mut impl FnMut(u32, Range<usize>)) {
         let (mut node, mut at) = (&self.trie[0], start);
         let mut reported: &[u32] = &[];
         while let Some(letter) = text.get(at).and_then(|&byte| letter_index(byte))
@@ -181,7 +208,7 @@ impl TermMatcher {
                 node.terms
                     .iter()
                     .filter(|term| !reported.contains(term))
-                    .for_each(|&term| found(term, start));
+                    .for_each(|&term| found(term, start..at));
                 reported = &node.terms;
             }
             at += usize::from(matches!(text.get(at), Some(b'_' | b'-')));
@@ -261,5 +288,24 @@ mod tests {
         assert_eq!(count(&["to_json"], "to_json toJSON tojson to_jsonl"), 3);
         assert_eq!(count(&["io"], "io_error IOError radio"), 2);
         assert_eq!(count(&["登录"], "用户登录页面"), 1);
+        assert_eq!(count(&["résumé"], "résumé re\u{301}sume\u{301}"), 2);
+    }
+
+    #[test]
+    fn no_part_of_a_secret_is_counted() {
+        use crate::capability::secrets::Secrets::{Hidden, Shown};
+        use crate::capability::secrets::tests::{key_lines, random, token};
+
+        let key = key_lines("PRIVATE KEY").join("\n");
+        let text = format!("hub = {}\ndb = a://app:hunter2@host\n{key}\nhunter\n", token());
+        let guess = format!("ghp_{}", random(1));
+        let terms = ["ghp", &guess, "hunter", "zq", "host"]
+            .map(|form| Term { forms: vec![form.into()], weight: 1.0 });
+        for (secrets, expected) in [(Shown, [1, 1, 2, 1, 1]), (Hidden, [1, 0, 1, 0, 1])] {
+            let (matcher, mut counts) = (TermMatcher::new(&terms).unwrap(), [0; 5]);
+            let text = Unmasked::new(&text, secrets);
+            matcher.find_outside_secrets(text, |term, _| counts[term as usize] += 1);
+            assert_eq!(counts, expected);
+        }
     }
 }

@@ -5,6 +5,7 @@
 
 mod files;
 mod key_blocks;
+mod lazy;
 mod passwords;
 mod providers;
 #[cfg(test)]
@@ -13,6 +14,8 @@ mod tokens;
 
 use std::borrow::Cow;
 use std::ops::Range;
+
+pub(crate) use lazy::Unmasked;
 
 /// What stands for each byte of a secret value.
 pub(crate) const MASK: u8 = b'*';
@@ -39,6 +42,25 @@ impl Secrets {
     /// of a secret is not recognised.
     pub(crate) fn mask(self, text: &str) -> Cow<'_, str> {
         overwrite(text, 0, &self.find(text))
+    }
+
+    /// What a user typed or pasted, with `•••` for each secret value. Stars would be taken for a
+    /// pattern, or would match the mask of another secret.
+    pub(crate) fn redact(self, text: &str) -> Cow<'_, str> {
+        let secrets = self.find(text);
+        if secrets.is_empty() {
+            return Cow::Borrowed(text);
+        }
+        let starts = std::iter::once(0).chain(secrets.iter().map(|secret| secret.end));
+        let ends = secrets.iter().map(|secret| secret.start).chain([text.len()]);
+        let kept: Vec<_> = starts.zip(ends).map(|(start, end)| &text[start..end]).collect();
+        Cow::Owned(kept.join("•••"))
+    }
+
+    /// Whether cutting a file after `start` could part a private key from its header.
+    pub(crate) fn may_end_within_key(self, start: &[u8]) -> bool {
+        let tail = &start[start.len().saturating_sub(key_blocks::LONGEST_KEY)..];
+        self == Self::Hidden && key_blocks::header_ends(tail).next().is_some()
     }
 
     /// The byte ranges of the secret values, in order and apart. None holds a line end.

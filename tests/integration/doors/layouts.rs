@@ -104,14 +104,18 @@ fn shallow_and_blobless_clones_credit_nobody_with_the_past() {
 }
 
 #[test]
-fn a_format_that_is_not_read_is_named() {
+fn a_sparse_index() {
     let sparse = repository("");
     run_git(&sparse, "sparse-checkout set --sparse-index src");
     let mut doors = Doors::of(&sparse);
     doors.assert_cites(defined("total_price"), Some("src/basket.py:1"));
-    doors.assert_says(status(), &["sparse index"], &[]);
+    doors.assert_says(status(), &["The work tree is clean"], &[]);
+    doors.assert_says(defined("title"), &["outside the sparse checkout: app/"], &[]);
     doors.assert_says(last_commit(), &["Taxing"], &[]);
+}
 
+#[test]
+fn a_format_that_is_not_read_is_named() {
     let probe = Environment::new();
     if Run::of(probe.command("git").args(["init", "--ref-format=reftable"]), b"").status != 0 {
         return eprintln!("skipped: this git cannot make a reftable repository");
@@ -120,6 +124,25 @@ fn a_format_that_is_not_read_is_named() {
     let mut doors = Doors::of(&reftable);
     doors.assert_cites(defined("total_price"), Some("src/basket.py:1"));
     doors.assert_says(last_commit(), &["reftable"], &[]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_pipe_in_place_of_a_file_of_rules_is_not_opened() {
+    let repository = repository("");
+    let mut doors = Doors::of(&repository);
+    repository.write(PAGE, "title = 2\n");
+    let pipe =
+        |path: &str| assert!(repository.command("mkfifo").arg(path).status().unwrap().success());
+    pipe("src/.gitignore");
+    doors.assert_says(status(), &["1 unstaged", "src/.gitignore is not a regular file"], &[]);
+    std::fs::remove_file(repository.root.join(".git/info/exclude")).unwrap();
+    for path in [".ignore", ".gitattributes", ".git/info/exclude"] {
+        pipe(path);
+    }
+    doors.assert_cites(defined("total_price"), Some("src/basket.py:1"));
+    doors.assert_says(defined("total_price"), &["skipped the rules in .ignore"], &[]);
+    doors.assert_says(status(), &[".gitattributes is not a regular file"], &[]);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 
 mod files;
 mod layouts;
+mod secrets;
 
 use std::io::Write;
 use std::path::Path;

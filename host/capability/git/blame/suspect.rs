@@ -56,7 +56,7 @@ impl Reader<'_> {
             }
             Version { path: name, kind: EntryKind::Blob, id: None }
         };
-        let text = self.content(&version)?.map_err(|withheld| match withheld {
+        let text = self.unmasked_content(&version)?.map_err(|withheld| match withheld {
             Withheld::Secret => {
                 Error::denied(format!("{path} holds secrets; --secrets lifts the filter"))
             }
@@ -100,7 +100,7 @@ impl Suspect {
         if let Some(text) = &self.text {
             return Ok(Rc::clone(text));
         }
-        let text = match reader.content(&self.version())? {
+        let text = match reader.unmasked_content(&self.version())? {
             Err(Withheld::Missing) => return Err(missing(gix::objs::Kind::Blob)),
             content => content.unwrap_or_default(),
         };

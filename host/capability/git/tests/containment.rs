@@ -8,6 +8,7 @@ use super::*;
 use crate::capability::Cancel;
 use crate::capability::git::reader::Reader;
 use crate::capability::git::walk::Walk;
+use crate::capability::secrets::tests::{key_lines, random, token};
 
 const KEY: &str = "-----BEGIN OPENSSH PRIVATE KEY-----\nhunter2\n";
 
@@ -33,6 +34,38 @@ fn secrets_stay_hidden() {
     }
     let opted_in = Git::open(&sample.root, Secrets::Shown).unwrap();
     assert_eq!(search(&opted_in, "hunter2", &[]).changes[0].files.len(), 2);
+}
+
+#[test]
+fn secret_values_are_masked_in_diffs_messages_and_searches() {
+    let (sample, token, mut key) = (Sample::new(&[]), token(), key_lines("PRIVATE KEY"));
+    key.splice(1..1, (50..60).map(random));
+    let values = |key: &[String], password: &str| {
+        format!("hub: {token}\ndb: a://app:{password}@host\ntls: |\n  {}\n", key.join("\n  "))
+    };
+    sample
+        .commit(&format!("Use {token}\n\nIt is {token}."), &[("a.yml", &values(&key, "hunter2"))]);
+    // The second change is too far from the key's header for a hunk to hold both.
+    key[9] = random(70);
+    let changed = sample.commit("Rotate", &[("a.yml", &values(&key, "hunter3"))]);
+    sample.write("a.yml", values(&key, "hunter4"));
+    let git = sample.open();
+    let shown = show(&git, "HEAD").unwrap();
+    assert_eq!(
+        shown.files[0].hunks[0].lines[1..3],
+        ["-db: a://app:*******@host", "+db: a://app:*******@host"]
+    );
+    assert_eq!(line_origins(&blame(&git, "a.yml").unwrap())[1], "uncommitted");
+    assert_eq!(line_origins(&blame(&git, "a.yml").unwrap())[12], changed);
+    let uncommitted = diff(&git, "HEAD", ":work-tree");
+    let all =
+        format!("{:?}", (shown, uncommitted, log(&git, &under(&[])), search(&git, "hub", &[])));
+    assert!(all.contains("Use ghp_***") && all.contains("hub: ghp_***"), "{all}");
+    assert!(!all.contains("hunter") && !all.contains(&random(8)), "{all}");
+    for guess in ["hunter", &token[..6], &random(8)] {
+        assert_eq!(search(&git, guess, &["ignore-case"]).changes, []);
+        assert_eq!(log(&git, &Selection { message: Some(guess.into()), ..under(&[]) }).commits, []);
+    }
 }
 
 #[test]

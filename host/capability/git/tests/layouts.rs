@@ -69,6 +69,10 @@ fn root_reached_through_a_link() {
     let link = sample.folder.path().join("link");
     std::os::unix::fs::symlink(&sample.root, &link).unwrap();
     assert_eq!(blame(&open(&link), BUSY_FILE), blame(&sample.open(), BUSY_FILE));
+    let absolute = link.join(BUSY_FILE);
+    assert_eq!(blame(&open(&link), absolute.to_str().unwrap()), blame(&open(&link), BUSY_FILE));
+    let beside = sample.folder.path().join("other.txt");
+    assert_eq!(blame(&open(&link), beside.to_str().unwrap()).unwrap_err().code, "denied");
 }
 
 #[test]
@@ -95,24 +99,6 @@ fn a_merge_with_a_conflict() {
     assert_eq!(porcelain(&git), sample.git(&["status", "--porcelain"]));
     assert_eq!(head(&git).operation.as_deref(), Some("merge"));
     assert_eq!(diff(&git, "HEAD", ":work-tree").unwrap().files[0].added_lines, 4);
-}
-
-#[test]
-fn submodule() {
-    let (inner, outer) = (Sample::new(&[]), Sample::new(&[]));
-    let written = inner.commit("Inner", &[("lib.rs", "one\n")]);
-    inner.git(&["tag", "v1"]);
-    outer.git(&["submodule", "add", inner.root.to_str().unwrap(), "vendor/inner"]);
-    outer.commit("Outer", &[]);
-    let git = outer.open();
-    assert_eq!(line_origins(&blame(&git, "vendor/inner/lib.rs").unwrap()), [&*written]);
-    assert_eq!(logged_ids(&git, &under(&["vendor/inner/lib.rs"])), [&*written]);
-    assert_eq!(show(&git, &written).unwrap().files[0].path, "vendor/inner/lib.rs");
-    assert_eq!(show(&git, "HEAD").unwrap().files[1].withheld.as_deref(), Some("submodule"));
-    assert!(git.has_commit(&written[..7]));
-    assert_eq!(porcelain(&git), [""; 0]);
-    outer.write("vendor/inner/lib.rs", "changed\n");
-    assert_eq!(porcelain(&git), outer.git(&["status", "--porcelain"]));
 }
 
 fn three_commits() -> (Sample, [String; 3]) {
@@ -164,18 +150,58 @@ fn reftable_is_named() {
 }
 
 #[test]
-fn sparse_index_is_named_and_history_still_works() {
-    let sample = Sample::generated(1, 10, &[]);
-    sample.git(&["sparse-checkout", "set", "src"]);
-    assert_eq!(porcelain(&sample.open()), [""; 0]);
-    sample.git(&["sparse-checkout", "reapply", "--sparse-index"]);
-    let git = sample.open();
-    assert!(git.status(9, &Deadline::distant()).unwrap_err().message.contains("sparse index"));
-    assert_eq!(
-        logged_ids(&git, &under(&["lib"])),
-        sample.git(&["log", "--format=%H", "--", "lib"])
-    );
-    assert!(blame(&git, BUSY_FILE).is_ok());
+fn a_sparse_checkout_with_either_kind_of_index() {
+    for kind in ["--no-sparse-index", "--sparse-index"] {
+        let sample = Sample::generated(1, 10, &[]);
+        sample.git(&["sparse-checkout", "set", kind, "src"]);
+        assert_eq!(porcelain(&sample.open()), [""; 0]);
+        assert_eq!(
+            logged_ids(&sample.open(), &under(&["lib"])),
+            sample.git(&["log", "--format=%H", "--", "lib"])
+        );
+        assert_ordinary_answers(&sample);
+        sample.git(&["reset", "--soft", "HEAD~4"]);
+        sample.write("src/new.rs", "");
+        assert_eq!(porcelain(&sample.open()), sample.git(&["status", "--porcelain"]));
+    }
+}
+
+#[test]
+fn a_blobless_clone_says_where_it_cannot_follow_a_rename() {
+    let (sample, text) = (Sample::new(&[]), "one\ntwo\nthree\nfour\n");
+    sample.commit("Add", &[("a.txt", text)]);
+    sample.git(&["mv", "a.txt", "b.txt"]);
+    let edited = sample.commit("Rename and edit", &[("b.txt", &format!("{text}five\n"))]);
+    sample.git(&["mv", "b.txt", "c.txt"]);
+    let moved = sample.commit("Rename alone", &[]);
+    let clone = sample.cloned(&["--filter=blob:none"]);
+    let found =
+        log(&clone.open(), &Selection { options: strings(&["follow"]), ..under(&["c.txt"]) });
+    assert_eq!(Vec::from_iter(found.commits.iter().map(|it| &it.id)), [&moved, &edited]);
+    assert_eq!(found.stop.unwrap().reason, "missing-objects");
+    assert_eq!(line_origins(&blame(&clone.open(), "c.txt").unwrap()), ["unknown"; 5]);
+}
+
+#[test]
+fn a_change_in_a_legacy_encoding_is_a_change() {
+    let sample = Sample::new(&[]);
+    sample.write("latin.c", b"caf\xe9\n");
+    sample.write("sign.txt", b"\x93\xfa\n");
+    sample.commit("Add", &[(".gitattributes", "*.txt working-tree-encoding=Shift_JIS\n")]);
+    sample.write("latin.c", b"caf\xe8\n");
+    sample.write("sign.txt", b"\x96\x7b\n");
+    let files = diff(&sample.open(), "HEAD", ":work-tree").unwrap().files;
+    assert_eq!(files[0].path, "latin.c");
+    assert_eq!(files[1].hunks[0].lines, ["-日", "+本"]);
+}
+
+#[test]
+fn a_name_in_the_other_unicode_form() {
+    let sample = Sample::new(&[]);
+    let id = sample.commit("Add", &[("re\u{301}sume\u{301}.py", "one\n")]);
+    assert_eq!(line_origins(&blame(&sample.open(), "résumé.py").unwrap()), [&*id]);
+    sample.git(&["rm", "-r", "."]);
+    assert_eq!(logged_ids(&sample.open(), &under(&["résumé.py"])), [id]);
 }
 
 #[test]

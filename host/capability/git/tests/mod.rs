@@ -4,6 +4,7 @@ mod against_git;
 mod containment;
 mod generator;
 mod layouts;
+mod submodules;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -90,14 +91,14 @@ impl Sample {
         String::from_utf8_lossy(&output.stdout).lines().map(str::to_owned).collect()
     }
 
-    fn write(&self, path: &str, content: impl AsRef<[u8]>) {
+    pub(crate) fn write(&self, path: &str, content: impl AsRef<[u8]>) {
         let path = self.root.join(path);
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
         std::fs::write(path, content).unwrap();
     }
 
     /// Writes files, commits everything, and returns the commit's id.
-    fn commit(&self, message: &str, files: &[(&str, &str)]) -> String {
+    pub(crate) fn commit(&self, message: &str, files: &[(&str, &str)]) -> String {
         files.iter().for_each(|(path, content)| self.write(path, content));
         self.git(&["add", "--all"]);
         self.git(&["commit", "--message", message]);
