@@ -26,7 +26,7 @@ const PIECE_BYTES: usize = 16 * 1024;
 /// a prefilter.
 const CASE_BIT: u8 = 0x20;
 
-pub(super) struct TermMatcher {
+pub(crate) struct TermMatcher {
     /// The root is node 0, which also stands for "no child".
     trie: Vec<Node>,
     packed: Option<packed::Searcher>,
@@ -47,7 +47,7 @@ impl Node {
 }
 
 impl TermMatcher {
-    pub(super) fn new(terms: &[Term]) -> Result<Self> {
+    pub(crate) fn new(terms: &[Term]) -> Result<Self> {
         let forms = || {
             (0..)
                 .zip(terms)
@@ -109,7 +109,7 @@ impl TermMatcher {
     }
 
     /// Calls `found` with each term that occurs and its byte offset, in no fixed order.
-    pub(super) fn find(&self, text: &str, mut found: impl FnMut(u32, usize)) {
+    pub(crate) fn find(&self, text: &str, mut found: impl FnMut(u32, usize)) {
         self.find_ranges(text.as_bytes(), |term, range| found(term, range.start));
     }
 

@@ -15,7 +15,8 @@ const LONGEST_GAP: usize = 400;
 const SHORTEST_LINE: usize = 40;
 const LONGEST_LABEL: usize = 60;
 
-static BEGIN: LazyLock<Finder<'static>> = LazyLock::new(|| Finder::new("-BEGIN "));
+/// No more of `-----BEGIN`, or the search would go by its capitals, which code is full of.
+static HEADER_START: LazyLock<Finder<'static>> = LazyLock::new(|| Finder::new("--B"));
 
 /// The base64 of every private key in `text`. Code that only mentions a header has none.
 pub(super) fn find(text: &str) -> Vec<Range<usize>> {
@@ -30,8 +31,8 @@ pub(super) fn find(text: &str) -> Vec<Range<usize>> {
 
 /// Where each header of a private key ends.
 pub(super) fn header_ends(text: &[u8]) -> impl Iterator<Item = usize> {
-    BEGIN.find_iter(text).filter_map(|at| {
-        let start = at + BEGIN.needle().len();
+    HEADER_START.find_iter(text).filter_map(|at| {
+        let start = text.len() - text[at..].strip_prefix(b"--BEGIN ")?.len();
         let label = &text[start..text.len().min(start + LONGEST_LABEL)];
         let label =
             &label[..run_length(label, |byte| byte.is_ascii_alphanumeric() || byte == b' ')];

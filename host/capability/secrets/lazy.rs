@@ -5,12 +5,12 @@ use std::ops::Range;
 
 use memchr::{memchr, memrchr};
 
-use super::{Secrets, key_blocks, overwrite, with_values_in_lines};
+use super::passwords::is_in_address;
+use super::tokens::{SHORTEST_TOKEN, is_token_byte};
+use super::{Secrets, key_blocks, overwrite, run_length, with_values_in_lines};
 
-/// When what is asked about lies this close to the last, the two are examined in growing runs of
-/// lines, which costs less for each byte than a line at a time.
-const NEAR_BYTES: usize = 128;
-const LONGEST_RUN: usize = 8 * 1024;
+/// How far back the start of a word is looked for.
+const LONGEST_PLAIN_WORD: usize = 64;
 
 /// A text whose secrets are looked for only in the lines that are asked about.
 ///
@@ -20,9 +20,9 @@ pub(crate) struct Unmasked<'a> {
     text: &'a str,
     secrets: Secrets,
     keys: Option<Vec<Range<usize>>>,
-    /// Whole lines.
+    /// The line that was last looked at.
     examined: Range<usize>,
-    /// The secrets in those lines.
+    /// The secrets in that line.
     found: Vec<Range<usize>>,
 }
 
@@ -43,7 +43,12 @@ impl<'a> Unmasked<'a> {
 
     /// Whether a part of a line overlaps a secret or lies against one.
     pub(crate) fn touches_secret(&mut self, part: Range<usize>) -> bool {
-        !self.secrets_at(part).is_empty()
+        let is_clear = is_short_plain_word(self.text.as_bytes(), &part) && self.keys().is_empty();
+        !is_clear && !self.secrets_at(part).is_empty()
+    }
+
+    fn keys(&mut self) -> &[Range<usize>] {
+        self.keys.get_or_insert_with(|| key_blocks::find(self.text))
     }
 
     fn secrets_at(&mut self, part: Range<usize>) -> &[Range<usize>] {
@@ -59,18 +64,31 @@ impl<'a> Unmasked<'a> {
 
     fn examine(&mut self, part: &Range<usize>) {
         let bytes = self.text.as_bytes();
-        let is_near = part.start < self.examined.end + NEAR_BYTES;
-        let ahead = if is_near { LONGEST_RUN.min(2 * self.examined.len()) } else { 0 };
         let start = memrchr(b'\n', &bytes[..part.start]).map_or(0, |newline| newline + 1);
-        let least = bytes.len().min(part.end + ahead);
-        let end = memchr(b'\n', &bytes[least..]).map_or(bytes.len(), |newline| least + newline);
+        let end =
+            memchr(b'\n', &bytes[part.end..]).map_or(bytes.len(), |newline| part.end + newline);
 
-        let keys = self.keys.get_or_insert_with(|| key_blocks::find(self.text));
+        let (text, keys) = (self.text, self.keys());
         let keys = keys[keys.partition_point(|key| key.start < start)..].iter();
         let keys =
             keys.take_while(|key| key.start < end).map(|key| key.start - start..key.end - start);
-        self.found = with_values_in_lines(&self.text[start..end], keys.collect());
+        self.found = with_values_in_lines(&text[start..end], keys.collect());
         self.found.iter_mut().for_each(|secret| *secret = start + secret.start..start + secret.end);
         self.examined = start..end;
     }
+}
+
+/// Whether `part` lies in a run too short to be a token, and follows no `:` or `=` in its word, as
+/// a password does. This clears most matches at far less cost than examining their lines.
+fn is_short_plain_word(text: &[u8], part: &Range<usize>) -> bool {
+    let before = || text[..part.start].iter().rev().take(LONGEST_PLAIN_WORD);
+    let lead = before().take_while(|&&byte| is_token_byte(byte)).count();
+    let rest = &text[part.start..text.len().min(part.start + SHORTEST_TOKEN)];
+    let length = run_length(rest, is_token_byte);
+    lead + length < SHORTEST_TOKEN
+        && length >= part.len()
+        && before()
+            .skip(lead)
+            .find(|&&byte| !is_in_address(byte) || byte == b':' || byte == b'=')
+            .is_some_and(|&byte| !is_in_address(byte))
 }

@@ -38,7 +38,7 @@ pub(super) fn find(lines: &str, found: &mut Vec<Range<usize>>) {
     }
 }
 
-fn is_in_address(byte: u8) -> bool {
+pub(super) fn is_in_address(byte: u8) -> bool {
     byte > b' ' && !matches!(byte, b'"' | b'\'' | b'`' | b'<' | b'>' | b'\\')
 }
 

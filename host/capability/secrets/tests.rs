@@ -181,4 +181,14 @@ proptest! {
             prop_assert!(before == after || (after == b'*' && !before.is_ascii_whitespace()));
         }
     }
+
+    #[test]
+    fn a_look_at_one_place_agrees_with_masking_everything(text in texts()) {
+        let (secrets, mut unmasked) = (Hidden.find(&text), super::Unmasked::new(&text, Hidden));
+        for (at, letter) in text.char_indices().filter(|(_, letter)| letter.is_alphanumeric()) {
+            let part = at..at + letter.len_utf8();
+            let touches = secrets.iter().any(|it| it.start <= part.end && it.end >= part.start);
+            prop_assert_eq!(unmasked.touches_secret(part), touches);
+        }
+    }
 }

@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::{providers, run_length};
 use crate::capability::text::bits_of;
 
-const SHORTEST_TOKEN: usize = 20;
+pub(super) const SHORTEST_TOKEN: usize = 20;
 /// How far before a value its name is looked for.
 const LONGEST_NAME: usize = 80;
 
@@ -26,7 +26,7 @@ pub(super) fn find(lines: &str, found: &mut Vec<Range<usize>>) {
 }
 
 /// Letters, digits and `+-./_~`. It has no branches, so that a loop over it vectorises.
-fn is_token_byte(byte: u8) -> bool {
+pub(super) fn is_token_byte(byte: u8) -> bool {
     ((byte | 0x20).wrapping_sub(b'a') < 26)
         | (byte.wrapping_sub(b'-') <= b'9' - b'-')
         | (byte == b'_')
