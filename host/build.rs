@@ -1,26 +1,55 @@
-//! Embeds whatever `plugins/dist` holds, so that the host's source names no built-in.
+//! Embeds whatever `plugins/dist` and `languages` hold, so that the host's source lists neither.
 
 use std::fmt::Write;
 use std::path::PathBuf;
 use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
-    println!("cargo::rerun-if-changed=plugins/dist");
-    let mut manifests = Vec::new();
-    for entry in fs::read_dir("plugins/dist")? {
-        manifests
-            .extend(entry?.file_name().to_string_lossy().strip_suffix(".json").map(str::to_owned));
-    }
-    manifests.sort();
+    let out = PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default());
+    fs::write(out.join("built_in.rs"), plugins()?)?;
+    fs::write(out.join("languages.rs"), languages()?)
+}
 
+/// Each plugin's manifest and component.
+fn plugins() -> io::Result<String> {
+    println!("cargo::rerun-if-changed=plugins/dist");
     let mut table = String::from("&[\n");
-    for name in manifests {
-        let file = |extension: &str| {
-            format!(r#"concat!(env!("CARGO_MANIFEST_DIR"), "/plugins/dist/{name}.{extension}")"#)
-        };
+    for name in names_in("plugins/dist")?.iter().filter_map(|name| name.strip_suffix(".json")) {
+        let file = |extension: &str| absolute(&format!("plugins/dist/{name}.{extension}"));
         let _ =
             writeln!(table, "(include_str!({}), include_bytes!({})),", file("json"), file("wasm"));
     }
-    table.push(']');
-    fs::write(PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default()).join("built_in.rs"), table)
+    Ok(table + "]")
+}
+
+/// Each language's folder, with the name and text of its manifest and queries.
+fn languages() -> io::Result<String> {
+    println!("cargo::rerun-if-changed=languages");
+    let mut table = String::from("&[\n");
+    for folder in names_in("languages")? {
+        let _ = write!(table, "({folder:?}, &[");
+        for name in names_in(&format!("languages/{folder}"))? {
+            if name == "language.toml" || name.ends_with(".scm") {
+                let file = absolute(&format!("languages/{folder}/{name}"));
+                let _ = write!(table, "({name:?}, include_str!({file})),");
+            }
+        }
+        table.push_str("]),\n");
+    }
+    Ok(table + "]")
+}
+
+/// Sorted, and without hidden files.
+fn names_in(folder: &str) -> io::Result<Vec<String>> {
+    let mut names = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        names.push(entry?.file_name().to_string_lossy().into_owned());
+    }
+    names.retain(|name| !name.starts_with('.'));
+    names.sort();
+    Ok(names)
+}
+
+fn absolute(path: &str) -> String {
+    format!(r#"concat!(env!("CARGO_MANIFEST_DIR"), "/{path}")"#)
 }

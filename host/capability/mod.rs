@@ -9,7 +9,6 @@ pub(crate) mod forge;
 pub(crate) mod git;
 pub(crate) mod model;
 mod options;
-pub(crate) mod outlines;
 pub(crate) mod programs;
 pub(crate) mod search;
 pub(crate) mod secrets;

@@ -1,6 +1,6 @@
 //! The host's side of each WIT interface: thin glue to `capability`.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -10,10 +10,11 @@ use super::limits::{Limits, Usage, went_past};
 use super::log::Log;
 use super::wasi::Wasi;
 use crate::capability::files::Tree;
+use crate::capability::syntax::{Languages, NodeImports};
 use crate::capability::{self, Cancel, Deadline, Error, Result, text};
 use crate::session::{Event, Observer};
 use crate::wit::types::{Scope, Span};
-use crate::wit::{files, log, programs, search, syntax, types, ui};
+use crate::wit::{files, log, programs, search, types, ui};
 
 const MOST_NOTES: usize = 20;
 const MOST_FILES_READ_KEPT: usize = 20;
@@ -37,6 +38,9 @@ pub(super) struct Guest {
     pub(super) wasi: Option<Box<Wasi>>,
     host_calls: Cell<usize>,
     pub(super) files_read: Vec<String>,
+    pub(super) languages: Languages,
+    /// Made when the guest first resolves an import, and kept for the manifests that it has read.
+    pub(super) node_imports: OnceCell<Result<NodeImports>>,
     access: Option<Access>,
     notes: usize,
 }
@@ -56,6 +60,8 @@ impl Guest {
             wasi: None,
             host_calls: Cell::new(0),
             files_read: Vec::new(),
+            languages: Languages::default(),
+            node_imports: OnceCell::new(),
             access,
             notes: 0,
         }
@@ -92,7 +98,7 @@ impl Guest {
         Ok(reply)
     }
 
-    fn record_read(&mut self, path: &str) {
+    pub(super) fn record_read(&mut self, path: &str) {
         if self.files_read.len() < MOST_FILES_READ_KEPT
             && !self.files_read.iter().any(|known| known == path)
         {
@@ -180,23 +186,6 @@ impl search::Host for Guest {
         self.serve(|access, deadline| {
             capability::search::names_like(&access.tree, &name, distance, &scope, limit, deadline)
         })
-    }
-}
-
-impl syntax::Host for Guest {
-    fn outlines(
-        &mut self,
-        paths: Vec<String>,
-        request: syntax::Request,
-        limit: u32,
-    ) -> Reply<Vec<syntax::Outline>> {
-        let outlines = self.serve(|access, deadline| {
-            capability::outlines::outlines(&access.tree, &paths, &request, limit, deadline)
-        })?;
-        for outline in outlines.iter().flatten().filter(|outline| outline.language.is_some()) {
-            self.record_read(&outline.path);
-        }
-        Ok(outlines)
     }
 }
 

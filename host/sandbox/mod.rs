@@ -16,6 +16,7 @@ mod log;
 mod manifest;
 mod message;
 mod runtime;
+mod syntax_imports;
 mod ticker;
 mod wasi;
 

@@ -1,57 +1,103 @@
-//! The definitions, references and imports of one source file, from its tree-sitter parse.
+//! The `syntax` capability: what source files define, refer to and import.
 //!
-//! Compiling a tags query takes as long as a whole question may, so there are no queries. One
-//! [`walk`] visits the tree and asks the file's [`rules::Rules`] about each node.
+//! A [`language`] is a folder of data. A file is [`parse`]d, its language's [`query`] files are run
+//! on the tree, and [`extract`] turns the captures into facts.
 
-mod findings;
-mod item;
-mod languages;
-mod node;
-mod reference;
-mod rules;
+mod extract;
+mod file;
+mod language;
+mod lookup;
+mod names;
+mod node_imports;
+mod packages;
+mod parse;
+mod prepare;
+mod query;
+mod structural;
 #[cfg(test)]
 mod tests;
-mod walk;
+mod tree;
 
-use std::time::Duration;
+use self::extract::Wanted;
+pub(crate) use self::language::{Files, Language, Languages, MANIFEST_FILE, QUERY_FILES};
+pub(crate) use self::lookup::Sought;
+pub(crate) use self::node_imports::NodeImports;
+pub(crate) use self::packages::packages;
+pub(crate) use self::prepare::notebook;
+use super::files::Tree;
+use super::options::parse_options;
+use super::{Deadline, Error, Result};
+use crate::wit::syntax::{self as wit, FileFacts, Outline, Request};
 
-use self::findings::Findings;
-use self::walk::Walk;
-use super::Deadline;
-use super::text::count_lines;
-use crate::wit::syntax::{Outline, Request};
+const MOST_PATHS: usize = 256;
+/// The most entries that one list holds, over all the files of a call.
+const MOST_ENTRIES: usize = 4_000_000;
 
-/// Anything larger is generated, and its tree would take hundreds of megabytes.
-const LARGEST_FILE: usize = 2 * 1024 * 1024;
-/// Error recovery can crawl, and one file must not spend the time of all the others.
-const LONGEST_TIME_A_FILE: Duration = Duration::from_secs(5);
+/// The repository's files, in the languages that the host has, for one call.
+pub(crate) struct Syntax<'a> {
+    pub(crate) tree: &'a Tree,
+    pub(crate) languages: &'a Languages,
+    pub(crate) deadline: &'a Deadline,
+}
 
-/// Outlines `text`, with at most `limit` entries a list.
-///
-/// A file that is unsupported, too large or not finished in time has no language and no entries.
-pub(crate) fn outline(
-    path: &str,
-    text: &str,
-    request: &Request,
-    limit: usize,
-    deadline: &Deadline,
-) -> Outline {
-    let unparsed = Outline {
-        path: path.to_owned(),
-        language: None,
-        total_lines: count_lines(text),
-        definitions: Vec::new(),
-        references: Vec::new(),
-        imports: Vec::new(),
-        truncated: false,
-    };
-    if text.len() > LARGEST_FILE {
-        return unparsed;
+impl Syntax<'_> {
+    pub(crate) fn languages(&self) -> Vec<wit::Language> {
+        let described = |Language { manifest, .. }: &Language| wit::Language {
+            name: manifest.name.clone(),
+            family: manifest.family().to_owned(),
+            extensions: manifest.extensions.clone(),
+            file_names: manifest.file_names.clone(),
+            rules: manifest.rules.clone().into_iter().collect(),
+        };
+        self.languages.all().map(described).collect()
     }
-    let Some(rules) = languages::rules_for(path, text) else { return unparsed };
-    let mut found = Findings::new(path, request, limit);
-    match Walk::new(rules, text, deadline, LONGEST_TIME_A_FILE).run(&mut found) {
-        Some(()) => found.fill(Outline { language: Some(rules.name.to_owned()), ..unparsed }),
-        None => unparsed,
+
+    pub(crate) fn outlines(
+        &self,
+        paths: &[String],
+        request: &Request,
+        limit: u32,
+    ) -> Result<Vec<Outline>> {
+        let facts =
+            self.read(paths, &Wanted::outline(request, entries_a_file(paths, request, limit)?))?;
+        Ok(facts.into_iter().map(|facts| facts.outline).collect())
     }
+
+    pub(crate) fn facts(
+        &self,
+        paths: &[String],
+        request: &Request,
+        limit: u32,
+    ) -> Result<Vec<FileFacts>> {
+        self.read(paths, &Wanted::facts(request, entries_a_file(paths, request, limit)?))
+    }
+
+    fn read(&self, paths: &[String], wanted: &Wanted<'_>) -> Result<Vec<FileFacts>> {
+        let parsed = self.tree.map_texts(paths, self.deadline, |path, text| {
+            let facts = file::facts(self.languages, path, text, wanted, self.deadline);
+            if facts.outline.language.is_none() && self.languages.of_file(path, text).is_some() {
+                let cause = if text.len() > parse::LARGEST_FILE {
+                    "is over 2 MiB"
+                } else {
+                    "failed or took too long to parse"
+                };
+                self.tree
+                    .warn(format!("{path} {cause}, so its definitions and calls may be missed"));
+            }
+            facts
+        })?;
+        self.deadline.check()?;
+        let or_unread =
+            |(facts, path): (Option<_>, &String)| facts.unwrap_or_else(|| file::unparsed(path, 0));
+        Ok(parsed.into_iter().zip(paths).map(or_unread).collect())
+    }
+}
+
+/// Checks a request, and says how long each list may be.
+fn entries_a_file(paths: &[String], request: &Request, limit: u32) -> Result<usize> {
+    if paths.len() > MOST_PATHS {
+        return Err(Error::too_large(format!("one call outlines at most {MOST_PATHS} files")));
+    }
+    parse_options(&request.parts, ["references", "imports"])?;
+    Ok((limit as usize).min(MOST_ENTRIES / paths.len().max(1)))
 }

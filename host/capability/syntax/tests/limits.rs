@@ -2,18 +2,18 @@
 
 use std::time::Duration;
 
-use super::{everything, full_outline, outline, shown};
-use crate::capability::syntax::languages::rules_for;
+use super::{everything, full_outline, outline, shown::shown};
+use crate::capability::syntax::Languages;
 use crate::capability::{Cancel, Deadline};
 use crate::wit::syntax::Request;
 
 #[test]
 fn unsupported_and_huge_files_have_only_a_line_count() {
-    let is_supported = |path| rules_for(path, "").is_some();
+    let is_supported = |path| Languages::default().of_file(path, "").is_some();
     assert!(is_supported("src/模块/größe.py") && is_supported("Rakefile"));
     assert!(!is_supported("notes.md") && !is_supported("a.py/README"));
     for (path, text, lines) in
-        [("a.kt", "fun a()\n".to_owned(), 1), ("a.py", "a = 1\n".repeat(400_000), 400_000)]
+        [("a.zig", "fn a()\n".to_owned(), 1), ("a.py", "a = 1\n".repeat(400_000), 400_000)]
     {
         let found = full_outline(path, &text);
         assert_eq!(
@@ -54,7 +54,10 @@ fn names_select_references_before_the_limit_counts_them() {
 #[test]
 fn only_line_feeds_count_as_lines() {
     let text = "# a\u{c}b\u{2028}\r\ndef größe():\r\n    登录()\r\n";
-    assert_eq!(shown("a.py", text), "2-3 function größe [exported]\n3 in größe: 登录()");
+    assert_eq!(
+        shown(&full_outline("a.py", text)),
+        "2-3 function größe [exported]\n3 in größe: 登录()"
+    );
 }
 
 #[test]

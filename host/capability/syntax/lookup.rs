@@ -1,0 +1,139 @@
+//! Finds the files that define, refer to or import some names. A scan for the words says which
+//! files are worth parsing.
+
+use std::collections::HashSet;
+
+use aho_corasick::AhoCorasick;
+
+use super::file::component_name;
+use super::language::Language;
+use super::names::is_in_word;
+use super::prepare::Preparation;
+use super::{MOST_PATHS, Syntax};
+use crate::capability::files::Filter;
+use crate::capability::{Error, Result};
+use crate::wit::syntax::{FileFacts, Imported, Page, Request};
+use crate::wit::types::Scope;
+
+const MOST_NAMES: usize = 4096;
+/// How much of a line, on each side of a name, is looked at.
+const CONTEXT_BYTES: usize = 200;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Sought {
+    Definitions,
+    References,
+    Importers,
+}
+
+impl Syntax<'_> {
+    pub(crate) fn look_up(
+        &self,
+        sought: Sought,
+        names: &[String],
+        scope: &Scope,
+        limit: u32,
+    ) -> Result<Page> {
+        let mut paths = if names.is_empty() {
+            Vec::new()
+        } else {
+            self.files_with(names, scope, sought, None)?
+        };
+        let remaining = paths.split_off(paths.len().min(limit as usize).min(MOST_PATHS));
+        let mut request = Request { parts: vec!["imports".to_owned()], names: names.to_vec() };
+        if sought == Sought::References {
+            request.parts.push("references".to_owned());
+        }
+        let names: HashSet<_> = names.iter().map(String::as_str).collect();
+        let is_named = |import: &Imported| {
+            let written = [Some(&import.module), import.name.as_ref(), import.alias.as_ref()];
+            written.into_iter().flatten().any(|text| names.iter().any(|name| has_word(text, name)))
+        };
+        // A file that could not be parsed stays, so that the caller knows of it.
+        let answers = |FileFacts { outline, .. }: &FileFacts| match sought {
+            _ if outline.language.is_none() => true,
+            Sought::Definitions => outline.definitions.iter().any(|it| names.contains(&*it.name)),
+            _ => !outline.references.is_empty() || outline.imports.iter().any(is_named),
+        };
+        let mut files = self.facts(&paths, &request, u32::MAX)?;
+        files.retain(answers);
+        Ok(Page { files, remaining })
+    }
+
+    /// The source files that may have what is sought of one of `names`, sorted. With no names, all.
+    pub(super) fn files_with(
+        &self,
+        names: &[String],
+        scope: &Scope,
+        sought: Sought,
+        only: Option<&str>,
+    ) -> Result<Vec<String>> {
+        if names.len() > MOST_NAMES {
+            return Err(Error::too_large(format!("one call seeks at most {MOST_NAMES} names")));
+        }
+        if names.iter().any(String::is_empty) {
+            return Err(Error::invalid("a name is empty"));
+        }
+        let words = AhoCorasick::new(names).map_err(Error::too_large)?;
+        let filter = Filter::new(self.tree, scope)?;
+        let found = self.tree.scan(&filter, self.deadline, Vec::new, |found, path, unread| {
+            if !self.languages.may_parse(path) {
+                return;
+            }
+            let (mut language, mut is_first, mut has_it) = (None, true, false);
+            unread.for_each_piece(|piece, _| {
+                if std::mem::take(&mut is_first) {
+                    language = match only {
+                        Some(name) => self
+                            .languages
+                            .of_file(path, piece)
+                            .filter(|it| it.manifest.name == name),
+                        None => self
+                            .languages
+                            .of_path(path)
+                            .or_else(|| self.languages.of_file(path, piece)),
+                    };
+                }
+                has_it = has_it
+                    || language
+                        .is_some_and(|it| names.is_empty() || holds(it, piece, &words, sought));
+            });
+            let is_component =
+                language.and_then(|it| it.manifest.prepare).is_some_and(Preparation::is_component);
+            if has_it
+                || is_component
+                    && sought == Sought::Definitions
+                    && names.contains(&component_name(path))
+            {
+                found.push(path.to_string());
+            }
+        })?;
+        let mut found = found.concat();
+        found.sort_unstable();
+        Ok(found)
+    }
+}
+
+/// Whether one of the words stands in the text, for definitions on a line that may define it.
+fn holds(language: &Language, text: &str, words: &AhoCorasick, sought: Sought) -> bool {
+    let code = language.manifest.prepare.map_or(text.into(), |prepare| prepare.code(text));
+    words.find_overlapping_iter(&*code).any(|word| {
+        let (before, after) = (&code[..word.start()], &code[word.end()..]);
+        let is_whole = !before.ends_with(is_in_word) && !after.starts_with(is_in_word);
+        is_whole && (sought != Sought::Definitions || may_define(language, before, after))
+    })
+}
+
+/// Whether a name may be defined where it has this text on either side.
+pub(super) fn may_define(language: &Language, before: &str, after: &str) -> bool {
+    let before = &before[before.ceil_char_boundary(before.len().saturating_sub(CONTEXT_BYTES))..];
+    let after = &after[..after.floor_char_boundary(CONTEXT_BYTES)];
+    let (before, after) = (before.rsplit('\n').next(), after.split(['\r', '\n']).next());
+    language.may_define(&format!("{}§{}", before.unwrap_or_default(), after.unwrap_or_default()))
+}
+
+fn has_word(text: &str, word: &str) -> bool {
+    text.match_indices(word).any(|(at, _)| {
+        !text[..at].ends_with(is_in_word) && !text[at + word.len()..].starts_with(is_in_word)
+    })
+}

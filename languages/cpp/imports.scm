@@ -1,0 +1,1 @@
+(using_declaration "namespace"? @is.wildcard (_) @path .) @import

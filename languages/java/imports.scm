@@ -1,0 +1,1 @@
+(import_declaration . (_) @path (asterisk)? @is.wildcard) @import

@@ -1,0 +1,2 @@
+(import (qualified_identifier) @path (identifier)? @alias) @import
+(import "*") @import @is.wildcard

@@ -1,0 +1,1 @@
+export const Row = ({ id }: Props) => <Cell<Id> id={id} />;
