@@ -69,9 +69,11 @@ fn a_misread_file_is_named_where_that_can_matter() {
 
 #[test]
 fn unusual_paths_are_found_and_can_be_read_back() {
-    for (path, query) in
-        [("src/模块/größe.py", "größe"), ("app/(shop)/[id]/page.tsx", "app/(shop)/[id]/page.tsx")]
-    {
+    for (path, query) in [
+        ("src/模块/größe.py", "größe"),
+        ("re\u{301}sume\u{301}.py", "résumé"),
+        ("app/(shop)/[id]/page.tsx", "app/(shop)/[id]/page.tsx"),
+    ] {
         let environment = Environment::with(&[(path, "x = 1\n"), ("app/(shop)/i/page.tsx", "y\n")]);
         assert_eq!(places(&environment.tool("find", json!({ "query": query })))[0], path);
         assert_eq!(

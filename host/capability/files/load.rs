@@ -10,6 +10,7 @@ use std::path::Path;
 
 use super::{Caveat, RepoPath, Tree};
 use crate::capability::secrets::Unmasked;
+use crate::capability::syntax::notebook;
 use crate::capability::text::{Declared, Decoded};
 use crate::capability::{Error, Result, text};
 
@@ -120,7 +121,9 @@ impl Tree {
                 )));
             }
         }
-        let can_be_cut = declared.is_none() && text::can_be_cut_at_newlines(&buffer[start..filled]);
+        let can_be_cut = declared.is_none()
+            && !path.ends_with(".ipynb")
+            && text::can_be_cut_at_newlines(&buffer[start..filled]);
         let mut is_first = true;
         loop {
             let has_more = filled == buffer.len();
@@ -158,15 +161,17 @@ impl Tree {
         }
     }
 
+    /// A whole file's text. That of a notebook is its code.
     fn decode<'a>(&self, path: &str, bytes: &'a [u8], declared: Option<Declared>) -> Decoded<'a> {
-        let Some(encoding) = declared else { return text::decode(bytes) };
-        text::decode_declared(bytes, encoding).unwrap_or_else(|| {
+        let as_declared = declared.and_then(|encoding| text::decode_declared(bytes, encoding));
+        if let (Some(encoding), None) = (declared, &as_declared) {
             self.warn(format!(
                 "{path} is read as UTF-8: it is not valid {}, its working-tree-encoding",
                 encoding.name()
             ));
-            text::decode(bytes)
-        })
+        }
+        let Decoded { text, is_lossy } = as_declared.unwrap_or_else(|| text::decode(bytes));
+        Decoded { text: notebook::code_of_file(path, &text).map_or(text, Cow::Owned), is_lossy }
     }
 }
 

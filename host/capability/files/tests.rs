@@ -178,3 +178,14 @@ fn a_name_is_found_in_either_unicode_form() {
         assert_eq!(listing.paths, [stored]);
     }
 }
+
+#[test]
+fn a_notebook_of_any_size_is_read_as_its_code() {
+    let outputs = "\"a line of output\",\n".repeat(20_000);
+    let cell = format!(
+        "{{\"cell_type\": \"code\", \"source\": [\n\"x = 1\"], \"outputs\": [{outputs} \"\"]}}"
+    );
+    let (_folder, tree) = tree_of(&[("a.ipynb", &format!("{{\"cells\": [{cell}]}}"))]);
+    let text = text_of(&tree, "a.ipynb");
+    assert!(text.lines().nth(1) == Some("x = 1") && !text.contains("output"), "{text:.200}");
+}

@@ -56,6 +56,7 @@ fn encodings_and_names() {
     doors.assert_says(defined("windows_loader"), &["def windows_loader():\\n"], &["\\r"]);
     doors.assert_cites(defined("größe_prüfen"), Some("src/模块/größe.py:1"));
     doors.assert_cites(ranked("登录"), Some("src/模块/größe.py:1"));
+    doors.assert_cites(ranked("登录在哪里"), Some("src/模块/größe.py:1"));
     doors.assert_says(ranked("登录"), &["[2J"], &["\x1b"]);
     doors.assert_cites(defined("ProductPage"), Some("app/(shop)/[id]/page.tsx:1"));
 }
