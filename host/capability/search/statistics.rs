@@ -47,9 +47,9 @@ pub(crate) fn term_statistics(
         new_state,
         |(tally, counts), path, file| {
             let mut size = 0;
-            let is_read = file.for_each_piece(|text, _| {
-                size += text.len() as u64;
-                matcher.find(text, |term, _| counts[term as usize] += 1);
+            let is_read = file.for_each_unmasked_piece(|text, _| {
+                size += text.raw().len() as u64;
+                matcher.find_outside_secrets(text, |term, _| counts[term as usize] += 1);
             });
             if !is_read {
                 return counts.fill(0);
