@@ -11,6 +11,8 @@ pub(crate) type Declared = git_encoding::Encoding;
 
 /// As in git, a file is binary if a NUL stands this near its start.
 const SNIFFED_BYTES: usize = 8000;
+/// A binary format announces itself this near its start, even if text follows.
+const SIGNATURE_BYTES: usize = 32;
 /// The most bytes of one line that are quoted.
 const LONGEST_LINE: usize = 400;
 
@@ -29,8 +31,10 @@ pub(crate) fn is_binary(bytes: &[u8]) -> bool {
 /// bytes too.
 pub(crate) fn resembles_text(bytes: &[u8]) -> bool {
     let head = &bytes[..bytes.len().min(SNIFFED_BYTES)];
+    let is_control = |byte: &u8| matches!(byte, 1..=8 | 14..=26 | 28..=31);
     let count = |is_counted: fn(&u8) -> bool| head.iter().filter(|byte| is_counted(byte)).count();
-    count(|byte| matches!(byte, 1..=8 | 14..=26 | 28..=31)) * 100 <= head.len()
+    !head.iter().take(SIGNATURE_BYTES).any(is_control)
+        && count(is_control) * 100 <= head.len()
         && count(|&byte| byte == 0) * 4 <= head.len() * 3
         && count(|&byte| byte == b'\n') > 0
 }

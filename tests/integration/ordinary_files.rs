@@ -63,7 +63,10 @@ fn a_misread_file_is_named_where_that_can_matter() {
     }
     assert!(warnings("two").contains("does not count as one: mixed.txt"));
     environment.write("unmarked.txt", b"t\0e\0a\0\n\0");
-    environment.write("image.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\x01");
+    environment.write(
+        "image.png",
+        [&b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"[..], &b"<xml/>".repeat(99)].concat(),
+    );
     assert!(warnings("tea").ends_with("no byte order mark): unmarked.txt\"]"));
 }
 
@@ -80,6 +83,28 @@ fn unusual_paths_are_found_and_can_be_read_back() {
             environment.tool("read", json!({ "path": path }))["results"][0]["snippet"],
             "x = 1"
         );
+    }
+}
+
+#[test]
+fn a_question_needs_no_spaces_in_chinese_japanese_or_korean() {
+    let environment = Environment::with(&[
+        ("gate.py", "def check(user):\n    # 用户登录检查\n    return user.ok\n"),
+        ("mail.py", "def send(to):\n    # 发送邮件通知给用户\n    return to\n"),
+        ("db.py", "def pool():\n    # 数据库连接池的最大数量\n    return 3\n"),
+        ("reset.py", "def reset():\n    # パスワードを再設定する\n    pass\n"),
+        ("order.py", "def cancel():\n    # 주문을 취소합니다\n    pass\n"),
+    ]);
+    for (question, expected) in [
+        ("如何检查用户登录", Some("gate.py:1")),
+        ("邮件是怎么发送的", Some("mail.py:1")),
+        ("连接池在哪里", Some("db.py:1")),
+        ("パスワードの再設定はどこですか", Some("reset.py:1")),
+        ("주문 취소는 어디서 하나요", Some("order.py:1")),
+        ("支付退款在哪里", None),
+    ] {
+        let found = places(&environment.tool("search", json!({ "query": question })));
+        assert_eq!(found.first().map(String::as_str), expected, "{question}");
     }
 }
 

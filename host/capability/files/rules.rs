@@ -99,7 +99,13 @@ impl Rules {
             (self.work_tree, self.is_ignored) = (Some(Arc::new(work_tree)), false);
             has_new_attributes = true;
         }
-        self.own_ignores.extend(read(".ignore").map(|text| IgnoreFile::parse(&text, folder)));
+        // Unlike git's files, this one may be a link, as it may be for ripgrep.
+        if has(".ignore")
+            && let Ok(path) = folder.on_disk.join(".ignore").canonicalize()
+        {
+            self.own_ignores
+                .extend(tree.read_rules(&path).map(|text| IgnoreFile::parse(&text, folder)));
+        }
         let Some(work_tree) = &self.work_tree else { return self };
         self.git_ignores
             .extend(read(RuleFile::Ignore.name()).map(|text| IgnoreFile::parse(&text, folder)));
@@ -170,7 +176,7 @@ impl Tree {
             Ok(text)
         };
         let warn = |error: &io::Error| {
-            if error.kind() != io::ErrorKind::NotFound {
+            if error.kind() != io::ErrorKind::NotFound && !path.is_dir() {
                 self.warn(format!("skipped the rules in {}: {error}", self.shown(path)));
             }
         };

@@ -115,8 +115,10 @@ impl Reader<'_> {
         } else {
             self.check_rule_files(RuleFile::Attributes, [version.path.as_ref()])?;
             let file = std::fs::File::open(&path).map_err(failed(&doing))?;
-            let (mut pipeline, index) =
-                self.repository.filter_pipeline(None).map_err(failed(&doing))?;
+            let (mut pipeline, index) = self
+                .repository
+                .filter_pipeline(None)
+                .map_err(failed("cannot read git's index or attributes"))?;
             let mut converted =
                 pipeline.convert_to_git(file, &relative, &index).map_err(failed(&doing))?;
             converted.read_to_end(bytes).map_err(failed(&doing))?;

@@ -112,7 +112,10 @@ impl View {
     }
 
     pub(super) fn hides_path(&self, path: &BStr) -> bool {
+        // Some rules go by the folders on the way, which differ between git's path and a plugin's.
+        let differs = !self.prefix.is_empty() || !self.mount.is_empty();
         self.secrets.hides_path(&path.to_str_lossy())
+            || (differs && self.secrets.hides_path(&self.shown(path)))
     }
 }
 

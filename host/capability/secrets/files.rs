@@ -46,6 +46,7 @@ pub(super) fn is_key_file(path: &str, text: &str) -> bool {
     }
     (text.starts_with('{') && text.contains("\"private_key\"") && text.contains("PRIVATE KEY-----"))
         || (text.starts_with("-----BEGIN ") && has_key_header())
+        || text.starts_with("---- BEGIN SSH2 ENCRYPTED ")
         || text.starts_with("PuTTY-User-Key-File-")
 }
 

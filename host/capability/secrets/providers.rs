@@ -100,10 +100,11 @@ pub(super) fn token_at_start(text: &[u8]) -> Option<std::ops::Range<usize>> {
     FORMATS.iter().find_map(|&(prefixes, alphabet, shortest)| {
         let start = prefixes.iter().find(|prefix| text.starts_with(prefix.as_bytes()))?.len();
         let body = &text[start..][..super::run_length(&text[start..], |byte| alphabet.has(byte))];
-        // A full stop ends the sentence, and a name such as `sk-folding-cube` has only small letters.
+        // A full stop ends the sentence.
         let body = body.strip_suffix(b".").unwrap_or(body);
-        let is_token = body.len() >= shortest
-            && body.iter().any(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit());
-        is_token.then(|| start..start + body.len())
+        // Such as the style `sk-folding-cube`.
+        let is_words = !body.iter().all(u8::is_ascii_alphanumeric)
+            && !body.iter().any(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit());
+        (body.len() >= shortest && !is_words).then(|| start..start + body.len())
     })
 }

@@ -83,6 +83,7 @@ fn a_token_keeps_only_its_prefix() {
             }
         }
     }
+    assert_masks("ghp_§", &"z".repeat(36));
     assert_masks("id: AKIA§", &random(16).to_uppercase());
     assert_masks("(eyJ§)", &format!("{0}.eyJ{0}.{0}", random(20)));
     assert_masks("/bot123456789:§/getMe", &format!("AA{}", random(33)));
@@ -100,6 +101,7 @@ fn a_random_value_of_a_secret_name_is_masked() {
         "<password>§</password>",
     ] {
         assert_masks(template, &format!("{}/+{}", random(20), random(18)));
+        assert_masks(template, &"QWERTyuiop".repeat(4));
         assert_masks(template, &"9f3a07c1".repeat(4));
     }
 }
@@ -155,6 +157,7 @@ fn ordinary_code_is_left_alone() {
         "postgres://app:${DB_PASSWORD}@db a://u:$PASS@h a://%s:%s@%s a://{u}:{p}@h a://u:password@h",
         "http://localhost:3000/@vite/client ssh://git@host:22/a docker://alpine:3.8@sha256:1",
         r"https://example.com/a:b@c http://[::1]:80/@x ://.*:.*@ ://\w+:\w+@ mailto:a@b.c",
+        "#define PSW_MASK_KEY 0x00F0A0B0C0D0E0F0UL",
         "git+https://git@example.com:org/repo.git@v1",
     ] {
         assert_eq!(Hidden.mask(text), text);

@@ -117,7 +117,7 @@ fn is_value_of_a_secret_name(text: &[u8], run: Range<usize>) -> bool {
     // The last letter of a name rules out most, at less cost than the other tests.
     if !before[..name_end].last().is_some_and(u8::is_ascii_alphanumeric)
         || text.get(run.end) == Some(&b'(')
-        || !is_random(&text[run])
+        || !(is_random(&text[run.clone()]) || has_form_of_aws_key(&text[run]))
     {
         return false;
     }
@@ -127,7 +127,14 @@ fn is_value_of_a_secret_name(text: &[u8], run: Range<usize>) -> bool {
         || ["token", "key", "auth", "authorization", "bearer", "basic", "pwd", "pass", "sig"]
             .iter()
             .any(|word| name.ends_with(word));
-    is_secret && !name.contains("public") && !name.contains("pubkey")
+    is_secret && !["public", "pubkey", "websocket", "guid"].iter().any(|word| name.contains(word))
+}
+
+/// Forty characters of base64. These are too valuable to miss when one happens not to look random.
+fn has_form_of_aws_key(value: &[u8]) -> bool {
+    value.len() == 40
+        && value.iter().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/'))
+        && (8..=32).contains(&value.iter().filter(|byte| byte.is_ascii_uppercase()).count())
 }
 
 /// Whether digits, capitals and small letters alternate more often than they do in names and paths.
@@ -139,7 +146,9 @@ pub(super) fn is_random(value: &[u8]) -> bool {
                 || (first.is_ascii_alphabetic() && second.is_ascii_digit())
         }
     };
-    value.len() >= SHORTEST_TOKEN
+    // A constant of 64 bits, such as `0x00F0000000000000ULL`, is no key.
+    let shortest = if value.starts_with(b"0x") { 32 } else { SHORTEST_TOKEN };
+    value.len() >= shortest
         && value.iter().any(u8::is_ascii_digit)
         && value.windows(2).filter(is_change).count() * 5 >= value.len()
 }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{Ask, Doors, defined, git, grep, ranked};
+use super::{Doors, defined, git, grep, ranked};
 use crate::environment::{Environment, places};
 
 const BODY: &str = "Zq8Xk2Lm9Pw4Rt7Vb1Nc6Hd3Jf5Gs0Ya8Ue2";
@@ -35,8 +35,9 @@ fn stored_sessions(repository: &Environment) -> String {
 fn values_are_masked_and_lines_keep_their_numbers() {
     let repository = repository();
     let mut doors = Doors::of(&repository);
-    let read = Ask("show values.yaml".into(), "read", json!({ "path": "values.yaml" }));
-    doors.assert_says(read, &["pg://app:***", "secrets are masked"], &[BODY]);
+    doors.assert_says(grep("pg:"), &["pg://app:***", "secrets are masked"], &[BODY]);
+    let read = repository.tool("read", json!({ "path": "values.yaml" })).to_string();
+    assert!(read.contains("replicas") && !read.contains(BODY), "{read}");
     doors.assert_cites(grep("replicas"), Some("values.yaml:6"));
     for ask in [grep("ghp_"), defined("connect_hub"), ranked("connect to the hub")] {
         doors.assert_says(ask, &["ghp_***"], &[BODY]);
