@@ -6,7 +6,10 @@ use std::io::Read;
 use std::path::Path;
 
 use super::{Context, compiler};
-use crate::sandbox::{Grant, Installed, Manifest, NEEDS_NO_GRANT, Plugin, Source};
+use crate::capability::syntax::{Language, Languages};
+use crate::sandbox::{
+    Grant, Installed, InstalledLanguages, LanguagePlugin, Manifest, NEEDS_NO_GRANT, Plugin, Source,
+};
 use crate::{Error, Host};
 
 const LARGEST_COMPONENT_MIB: u64 = 256;
@@ -18,6 +21,21 @@ impl Context {
         if let Ok(installed) = self.installed() {
             installed.add_to(&mut host.catalog);
         }
+        if let Ok(installed) = self.installed_languages() {
+            host.catalog.languages.set_installed(move || {
+                let (mut languages, mut warnings) = (Vec::new(), Vec::new());
+                for (name, language) in installed.all() {
+                    match language {
+                        Ok(language) => languages.push(language),
+                        Err(error) => warnings.push(format!(
+                            "the installed language `{name}` is left out: {error}; install it again, \
+                             or run `sleuth plugin remove {name}`"
+                        )),
+                    }
+                }
+                (languages, warnings)
+            });
+        }
         self.add_named_plugins(host)
     }
 
@@ -25,6 +43,12 @@ impl Context {
     pub(super) fn add_named_plugins(&self, host: &mut Host) -> Result<(), Error> {
         host.catalog.set_limits(|name| self.config.limits_for(name));
         for file in &self.options.plugins {
+            if file.is_dir() {
+                host.catalog
+                    .languages
+                    .add(self.examine_language(file, &self.read_language(file)?)?);
+                continue;
+            }
             let grants = self.allowed()?;
             let component = read_component(file)?;
             let manifest = self.examine(host, file, &component)?;
@@ -58,6 +82,35 @@ impl Context {
             .map_err(|error| error.about(format!("{} is not a usable plugin", file.display())))
     }
 
+    pub(super) fn read_language(&self, folder: &Path) -> Result<LanguagePlugin, Error> {
+        LanguagePlugin::in_folder(folder).map_err(|error| not_a_language(folder, error))
+    }
+
+    /// Compiles a language's grammar and queries, and checks that it may take what it claims.
+    pub(super) fn examine_language(
+        &self,
+        folder: &Path,
+        plugin: &LanguagePlugin,
+    ) -> Result<Language, Error> {
+        let language = plugin.language().map_err(|error| not_a_language(folder, error))?;
+        language.check().map_err(|fault| not_a_language(folder, Error::new(fault)))?;
+        let built_in = Languages::default();
+        match built_in.all().find(|other| other.manifest.overlaps(&language.manifest)) {
+            Some(other) if !self.options.replace_built_in => {
+                let (folder, name) = (folder.display(), &other.manifest.name);
+                Err(Error::new(format!(
+                    "{folder} has the name or the files of the built-in language `{name}`"
+                ))
+                .with_hint("to have it take the built-in's place, add --replace-built-in"))
+            }
+            _ => Ok(language),
+        }
+    }
+
+    pub(super) fn installed_languages(&self) -> Result<InstalledLanguages, Error> {
+        Ok(InstalledLanguages { folder: self.data_folder()?.join("languages") })
+    }
+
     pub(super) fn installed(&self) -> Result<Installed, Error> {
         Ok(Installed { folder: self.data_folder()?.join("plugins") })
     }
@@ -77,6 +130,10 @@ impl Context {
             .map(checked)
             .collect()
     }
+}
+
+fn not_a_language(folder: &Path, error: Error) -> Error {
+    error.about(format!("{} is not a usable language", folder.display()))
 }
 
 pub(super) fn read_component(file: &Path) -> Result<Vec<u8>, Error> {

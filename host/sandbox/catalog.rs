@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::{Limits, Manifest};
+use crate::capability::syntax::Languages;
 use crate::session::PluginKind;
 use crate::{Error, disk};
 
@@ -75,6 +76,7 @@ impl Plugin {
 
 pub(crate) struct Catalog {
     plugins: Vec<Plugin>,
+    pub(crate) languages: Languages,
     /// Which plugins were left out, and why.
     pub(crate) warnings: Vec<String>,
 }
@@ -88,7 +90,11 @@ impl Catalog {
             let grants = manifest.capabilities.clone();
             Plugin::new(manifest, Source::BuiltIn(bytes), grants)
         };
-        Self { plugins: BUILT_IN.iter().map(plugin).collect(), warnings: Vec::new() }
+        Self {
+            plugins: BUILT_IN.iter().map(plugin).collect(),
+            languages: Languages::default(),
+            warnings: Vec::new(),
+        }
     }
 
     /// Adds a plugin, in place of any that has its kind and name.

@@ -23,6 +23,7 @@ const MOST_FILES_READ_KEPT: usize = 20;
 #[derive(Clone)]
 pub(crate) struct Access {
     pub(crate) tree: Arc<Tree>,
+    pub(crate) languages: Languages,
     pub(crate) observer: Arc<dyn Observer>,
 }
 
@@ -38,7 +39,6 @@ pub(super) struct Guest {
     pub(super) wasi: Option<Box<Wasi>>,
     host_calls: Cell<usize>,
     pub(super) files_read: Vec<String>,
-    pub(super) languages: Languages,
     /// Made when the guest first resolves an import, and kept for the manifests that it has read.
     pub(super) node_imports: OnceCell<Result<NodeImports>>,
     access: Option<Access>,
@@ -60,7 +60,6 @@ impl Guest {
             wasi: None,
             host_calls: Cell::new(0),
             files_read: Vec::new(),
-            languages: Languages::default(),
             node_imports: OnceCell::new(),
             access,
             notes: 0,

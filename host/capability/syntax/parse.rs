@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use tree_sitter::{ParseOptions, ParseState, Point, Range, Tree};
+use tree_sitter::{ParseOptions, ParseState, Parser, Point, Range, Tree};
 
 use super::language::Language;
 use super::prepare::{Preparation, c};
@@ -15,7 +15,7 @@ use crate::capability::Deadline;
 /// Anything larger is generated, and its tree would take hundreds of megabytes.
 pub(super) const LARGEST_FILE: usize = 2 * 1024 * 1024;
 /// Error recovery can crawl, and one file must not spend the time of all the others.
-const LONGEST_TIME_A_FILE: Duration = Duration::from_secs(5);
+pub(super) const LONGEST_TIME_A_FILE: Duration = Duration::from_secs(5);
 /// Each level runs the queries once more.
 const DEEPEST_EMBEDDING: usize = 4;
 
@@ -25,12 +25,24 @@ pub(super) struct Source<'a> {
     pub(super) path: &'a str,
     /// The file's code, on the file's lines.
     pub(super) code: Cow<'a, str>,
-    deadline: &'a Deadline,
+    limit: TimeLimit,
+}
+
+/// The call's deadline, and one file's own.
+#[derive(Clone)]
+pub(super) struct TimeLimit {
+    deadline: Deadline,
     give_up_at: Instant,
 }
 
+impl TimeLimit {
+    pub(super) fn has_passed(&self) -> bool {
+        self.deadline.has_passed() || Instant::now() >= self.give_up_at
+    }
+}
+
 impl<'a> Source<'a> {
-    /// `None` if it is too large.
+    /// `None` if it is too large, or its grammar cannot be loaded.
     pub(super) fn new(
         language: &'a Language,
         path: &'a str,
@@ -38,18 +50,23 @@ impl<'a> Source<'a> {
         deadline: &'a Deadline,
     ) -> Option<Self> {
         let code = language.manifest.prepare.map_or(text.into(), |prepare| prepare.code(text));
+        // A plugin's grammar is compiled here, and not in the time of its first file.
+        language.grammar().ok()?;
         let give_up_at = Instant::now() + LONGEST_TIME_A_FILE;
-        (code.len() <= LARGEST_FILE).then_some(Self { language, path, code, deadline, give_up_at })
+        let limit = TimeLimit { deadline: deadline.clone(), give_up_at };
+        (code.len() <= LARGEST_FILE).then_some(Self { language, path, code, limit })
     }
 
     pub(super) fn is_late(&self) -> bool {
-        self.deadline.has_passed() || Instant::now() >= self.give_up_at
+        self.limit.has_passed()
     }
 
     pub(super) fn parse(&self) -> Option<Tree> {
         match self.language.manifest.prepare {
-            Some(Preparation::CMacros) => self.parse_ranges(&c::blanked(&self.code), &[]),
-            _ => self.parse_ranges(self.code.as_bytes(), &[]),
+            Some(Preparation::CMacros) => {
+                self.language.parse(&c::blanked(&self.code), &[], &self.limit)
+            }
+            _ => self.language.parse(self.code.as_bytes(), &[], &self.limit),
         }
     }
 
@@ -70,8 +87,11 @@ impl<'a> Source<'a> {
                 let node = &tree[note.node];
                 let key = (node.bytes(), node.kind);
                 if depth < DEEPEST_EMBEDDING && key.0.len() > 2 && !embedded.contains_key(&key) {
-                    let inner =
-                        self.parse_ranges(self.code.as_bytes(), &[within_brackets(node)])?;
+                    let inner = self.language.parse(
+                        self.code.as_bytes(),
+                        &[within_brackets(node)],
+                        &self.limit,
+                    )?;
                     if !inner.root_node().has_error() {
                         embedded.insert(key, inner);
                     }
@@ -83,24 +103,23 @@ impl<'a> Source<'a> {
         }
         None
     }
+}
 
-    /// Parses `ranges` of the text, or all of it if there are none.
-    fn parse_ranges(&self, text: &[u8], ranges: &[Range]) -> Option<Tree> {
-        if self.is_late() {
-            return None;
-        }
-        let mut progress = |_: &ParseState| {
-            if self.is_late() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        };
-        self.language.with_parser(|parser| {
-            parser.set_included_ranges(ranges).ok()?;
-            parser.parse_with_options(
-                &mut |offset, _| text.get(offset..).unwrap_or_default(),
-                None,
-                Some(ParseOptions::new().progress_callback(&mut progress)),
-            )
-        })
-    }
+pub(super) fn parse_within(
+    parser: &mut Parser,
+    text: &[u8],
+    ranges: &[Range],
+    limit: &TimeLimit,
+) -> Option<Tree> {
+    let mut progress = |_: &ParseState| {
+        if limit.has_passed() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    };
+    parser.set_included_ranges(ranges).ok()?;
+    parser.parse_with_options(
+        &mut |offset, _| text.get(offset..).unwrap_or_default(),
+        None,
+        Some(ParseOptions::new().progress_callback(&mut progress)),
+    )
 }
 
 /// Columns are not kept, so any that is past the bracket will do.

@@ -7,6 +7,7 @@ mod config;
 pub mod fixture;
 mod frozen;
 mod installing;
+mod languages;
 mod limits;
 mod planners;
 mod review_rules;

@@ -1,22 +1,15 @@
 //! The grammars: those compiled into sleuth, and a plugin's, which runs as wasm.
 
-use std::sync::{Mutex, OnceLock};
+use std::sync::Arc;
 
-use tree_sitter::{Language, Parser, WasmStore};
-use wasmtime::{Config, Engine};
+use tree_sitter::{Language, Parser, Range, Tree};
+
+use super::wasm::WasmGrammar;
+use crate::capability::syntax::parse::{TimeLimit, parse_within};
 
 pub(super) enum Grammar {
     BuiltIn(Language),
-    Wasm(Box<WasmGrammar>),
-}
-
-pub(super) struct WasmGrammar {
-    name: String,
-    module: Vec<u8>,
-    /// Compiled when a file first needs it.
-    compiled: OnceLock<Result<(Engine, Language), String>>,
-    /// A store takes milliseconds to make, so parsers are used again.
-    idle: Mutex<Vec<Parser>>,
+    Wasm(Arc<WasmGrammar>),
 }
 
 impl Grammar {
@@ -46,48 +39,21 @@ impl Grammar {
         Some(Self::BuiltIn(grammar.into()))
     }
 
-    pub(super) fn wasm(name: &str, module: Vec<u8>) -> Self {
-        let (name, compiled, idle) = (name.to_owned(), OnceLock::new(), Mutex::default());
-        Self::Wasm(Box::new(WasmGrammar { name, module, compiled, idle }))
-    }
-
     pub(super) fn language(&self) -> Result<&Language, String> {
         match self {
             Self::BuiltIn(language) => Ok(language),
-            Self::Wasm(grammar) => grammar.compiled().map(|(_, language)| language),
+            Self::Wasm(grammar) => grammar.language(),
         }
     }
 
-    /// Lends `parse` a parser for this grammar.
-    pub(super) fn with_parser<T>(&self, parse: impl FnOnce(&mut Parser) -> Option<T>) -> Option<T> {
-        let mut parser = Parser::new();
-        let Self::Wasm(grammar) = self else {
-            parser.set_language(self.language().ok()?).ok()?;
-            return parse(&mut parser);
-        };
-        match grammar.idle.lock().ok()?.pop() {
-            Some(idle) => parser = idle,
-            None => {
-                let (engine, language) = grammar.compiled().ok()?;
-                parser.set_wasm_store(WasmStore::new(engine).ok()?).ok()?;
+    pub(super) fn parse(&self, text: &[u8], ranges: &[Range], limit: &TimeLimit) -> Option<Tree> {
+        match self {
+            Self::BuiltIn(language) => {
+                let mut parser = Parser::new();
                 parser.set_language(language).ok()?;
+                parse_within(&mut parser, text, ranges, limit)
             }
+            Self::Wasm(grammar) => grammar.parse(text, ranges, limit),
         }
-        let parsed = parse(&mut parser)?;
-        grammar.idle.lock().ok()?.push(parser);
-        Some(parsed)
-    }
-}
-
-impl WasmGrammar {
-    fn compiled(&self) -> Result<&(Engine, Language), String> {
-        let compile = || {
-            let engine = Engine::new(Config::new().native_unwind_info(false))
-                .map_err(|error| error.to_string())?;
-            let mut store = WasmStore::new(&engine).map_err(|error| error.message)?;
-            let language = store.load_language(&self.name, &self.module);
-            Ok((engine, language.map_err(|error| error.message)?))
-        };
-        self.compiled.get_or_init(compile).as_ref().map_err(Clone::clone)
     }
 }

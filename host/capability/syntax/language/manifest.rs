@@ -107,6 +107,16 @@ impl Manifest {
         }
     }
 
+    /// Whether the two have one name, or would parse some of the same files.
+    pub(crate) fn overlaps(&self, other: &Self) -> bool {
+        let share = |own: &[String], others: &[String]| own.iter().any(|it| others.contains(it));
+        self.name == other.name
+            || share(&self.extensions, &other.extensions)
+            || share(&self.file_names, &other.file_names)
+            || share(&self.shebangs, &other.shebangs)
+            || other.claims.keys().any(|claimed| self.extensions.contains(claimed))
+    }
+
     pub(crate) fn family(&self) -> &str {
         self.family.as_ref().unwrap_or(&self.name)
     }

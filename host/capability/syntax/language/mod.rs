@@ -3,16 +3,19 @@
 mod grammar;
 mod manifest;
 mod registry;
+mod wasm;
 
 use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
 use regex::bytes::{Regex, RegexBuilder};
-use tree_sitter::Parser;
+use tree_sitter::{Range, Tree};
 
 use self::grammar::Grammar;
 pub(crate) use self::manifest::{Manifest, Visibility};
 pub(crate) use self::registry::Languages;
+use self::wasm::WasmGrammar;
+use super::parse::TimeLimit;
 use super::query::{Queries, UnknownNames};
 
 pub(crate) const MANIFEST_FILE: &str = "language.toml";
@@ -57,7 +60,7 @@ impl Language {
         parent.iter().for_each(|parent| manifest.inherit(&parent.manifest));
         let name = &manifest.grammar;
         let grammar = match wasm {
-            Some(module) => Grammar::wasm(name, module),
+            Some(module) => Grammar::Wasm(WasmGrammar::new(name, module)),
             None => Grammar::built_in(name)
                 .ok_or(format!("it has no grammar.wasm, and no grammar `{name}` is built in"))?,
         };
@@ -90,8 +93,9 @@ impl Language {
         self.grammar.language().map_err(|error| format!("its grammar cannot be loaded: {error}"))
     }
 
-    pub(super) fn with_parser<T>(&self, parse: impl FnOnce(&mut Parser) -> Option<T>) -> Option<T> {
-        self.grammar.with_parser(parse)
+    /// Parses `ranges` of the text, or all of it if there are none.
+    pub(super) fn parse(&self, text: &[u8], ranges: &[Range], limit: &TimeLimit) -> Option<Tree> {
+        if limit.has_passed() { None } else { self.grammar.parse(text, ranges, limit) }
     }
 
     pub(super) fn queries(&self, has_references: bool) -> Result<&Queries, String> {

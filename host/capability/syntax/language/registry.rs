@@ -1,6 +1,6 @@
 //! Which languages there are, and which of them a file is written in.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use super::{Files, Language};
 
@@ -12,9 +12,13 @@ static BUILT_IN: [OnceLock<Arc<Language>>; FOLDERS.len()] =
 /// The built-in languages, which are read when a file first needs one, and any that were added.
 #[derive(Clone, Default)]
 pub(crate) struct Languages {
-    /// These come before the built-in ones.
+    /// These come first, then the installed ones, then the built-in ones.
     added: Vec<Arc<Language>>,
+    installed: Option<Arc<LazyLock<Installed, Box<dyn FnOnce() -> Installed + Send>>>>,
 }
+
+/// The installed languages, and a warning for each that is left out.
+pub(crate) type Installed = (Vec<Language>, Vec<String>);
 
 impl Language {
     /// A plugin's language, from the files of its folder.
@@ -43,9 +47,24 @@ impl Languages {
         self.added.insert(0, Arc::new(language));
     }
 
+    /// `read` is called when a language is first needed.
+    pub(crate) fn set_installed(&mut self, read: impl FnOnce() -> Installed + Send + 'static) {
+        self.installed = Some(Arc::new(LazyLock::new(Box::new(read))));
+    }
+
+    pub(crate) fn warnings(&self) -> impl Iterator<Item = &String> {
+        self.installed.iter().flat_map(|installed| &installed.1)
+    }
+
+    /// Those that are not built in.
+    pub(crate) fn of_plugins(&self) -> impl Iterator<Item = &Language> {
+        let installed = self.installed.iter().flat_map(|installed| &installed.0);
+        self.added.iter().map(|language| &**language).chain(installed)
+    }
+
     pub(crate) fn all(&self) -> impl Iterator<Item = &Language> {
         let built_in = (0..FOLDERS.len()).map(|position| &**built_in(position));
-        self.added.iter().map(|language| &**language).chain(built_in)
+        self.of_plugins().chain(built_in)
     }
 
     /// By the path alone, which does not tell for a script with no extension.

@@ -13,13 +13,13 @@ use crate::sandbox::{Catalog, Manifest};
 use crate::session::PluginKind;
 use crate::{Error, disk};
 
-/// Install a tool or a planner
+/// Install a tool, a planner or a language
 ///
 /// It shows what the plugin could do, and asks. With no terminal, --allow must name every
 /// capability that the plugin asks for.
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
-    /// A wasm component
+    /// A wasm component, or a language's folder
     file: PathBuf,
     /// Refuse the file unless this is its SHA-256 digest
     #[arg(long, value_name = "HEX")]
@@ -27,6 +27,9 @@ pub(in crate::cli) struct Args {
 }
 
 pub(super) fn run(context: &Context, args: Args) -> anyhow::Result<Exit> {
+    if args.file.is_dir() {
+        return super::language::install(context, &args.file, args.sha256.as_deref());
+    }
     let (installed, mut granted) = (context.installed()?, context.allowed()?);
     let component = read_component(&args.file)?;
     if let Some(expected) = &args.sha256 {
@@ -112,7 +115,7 @@ fn get_consent(manifest: &Manifest, has_grants: bool, is_settled: bool) -> Resul
         .with_hint(format!("to grant them, add `--allow {wanted}`")))
 }
 
-fn check_digest(file: &Path, component: &[u8], expected: &str) -> Result<(), Error> {
+pub(super) fn check_digest(file: &Path, component: &[u8], expected: &str) -> Result<(), Error> {
     let digest = disk::sha256(component);
     if digest.eq_ignore_ascii_case(expected.trim()) {
         return Ok(());

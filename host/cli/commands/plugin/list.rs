@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::info;
+use super::{info, language};
 use crate::cli::terminal::{self, BOLD, Text};
 use crate::cli::{Context, Exit};
 use crate::sandbox::Catalog;
@@ -12,8 +12,9 @@ pub(super) fn run(context: &Context) -> anyhow::Result<Exit> {
     let catalog = context.host()?.catalog;
     if context.options.json {
         let plugins: Vec<_> = catalog.all().map(info::loaded_as_json).collect();
+        let languages: Vec<_> = catalog.languages.of_plugins().map(language::as_json).collect();
         terminal::print_json(
-            &json!({ "plugins": plugins, "warnings": warnings(context, &catalog) }),
+            &json!({ "plugins": plugins, "languages": languages, "warnings": warnings(context, &catalog) }),
         );
         return Ok(Exit::Success);
     }
@@ -22,6 +23,13 @@ pub(super) fn run(context: &Context) -> anyhow::Result<Exit> {
     for (kind, heading) in [(PluginKind::Tool, "Tools"), (PluginKind::Planner, "Planners")] {
         text.styled(BOLD, heading).end_line();
         add_plugins(&mut text, &catalog, kind);
+    }
+    for (index, added) in catalog.languages.of_plugins().enumerate() {
+        if index == 0 {
+            text.styled(BOLD, "Added languages").end_line();
+        }
+        text.plain(format!("  {}  {}", added.manifest.name, language::patterns(added).join(" ")))
+            .end_line();
     }
     text.print();
     Ok(Exit::Success)
@@ -61,5 +69,12 @@ fn warnings(context: &Context, catalog: &Catalog) -> Vec<String> {
         .limited_plugins()
         .filter(|&name| catalog.all().all(|plugin| plugin.name() != name))
         .map(|name| format!("config.toml sets limits for `{name}`, and no plugin has that name"));
-    catalog.warnings.iter().cloned().chain(changed).chain(unknown).collect()
+    catalog
+        .warnings
+        .iter()
+        .chain(catalog.languages.warnings())
+        .cloned()
+        .chain(changed)
+        .chain(unknown)
+        .collect()
 }

@@ -4,6 +4,7 @@ mod check;
 mod compile;
 mod info;
 mod install;
+mod language;
 pub(in crate::cli) mod list;
 mod new;
 mod remove;
@@ -12,10 +13,10 @@ mod test;
 use crate::cli::{Context, Exit};
 use crate::session::PluginKind;
 
-/// Manage tools and planners
+/// Manage tools, planners and languages
 #[derive(clap::Subcommand)]
 pub(in crate::cli) enum Command {
-    /// List the tools and planners
+    /// List the tools, planners and added languages
     List,
     Info(info::Args),
     Install(install::Args),

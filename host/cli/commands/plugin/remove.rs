@@ -22,6 +22,13 @@ pub(super) fn run(context: &Context, Args { name, kind }: Args) -> anyhow::Resul
     let (installed, host) = (context.installed()?, context.host()?);
     let mut kinds = kind.map_or(PluginKind::ALL.to_vec(), |kind| vec![kind.into()]);
     kinds.retain(|&kind| Descriptor::is_valid_name(&name) && installed.has(kind, &name));
+    // A tool or a planner of the same name goes first, so that running it again removes the language.
+    let languages = context.installed_languages()?;
+    if kinds.is_empty() && kind.is_none() && languages.has(&name) {
+        (languages.remove(&name))
+            .with_context(|| format!("cannot remove it from {}", languages.folder.display()))?;
+        return Ok(report(context, "language", &name));
+    }
     let is_built_in =
         host.catalog.all().any(|plugin| plugin.name() == name && plugin.is_built_in());
     let kind = match kinds[..] {
@@ -40,14 +47,15 @@ pub(super) fn run(context: &Context, Args { name, kind }: Args) -> anyhow::Resul
     }
     (installed.remove(kind, &name))
         .with_context(|| format!("cannot remove it from {}", installed.folder.display()))?;
+    Ok(report(context, kind.noun(), &name))
+}
+
+fn report(context: &Context, kind: &str, name: &str) -> Exit {
     if context.options.json {
         terminal::print_json(&json!({ "removed": { "name": name, "kind": kind } }));
     } else {
         let mut text = Text::default();
-        text.styled(GOOD, "✓ ")
-            .plain(format!("Removed {} `{name}`", kind.noun()))
-            .end_line()
-            .print();
+        text.styled(GOOD, "✓ ").plain(format!("Removed {kind} `{name}`")).end_line().print();
     }
-    Ok(Exit::Success)
+    Exit::Success
 }
