@@ -4,14 +4,14 @@ use super::imports::{Guest, Reply};
 use crate::capability::Result;
 use crate::capability::syntax::{NodeImports, Sought, Syntax, packages};
 use crate::wit::syntax::{
-    self, DeclaredPackage, FileFacts, Language, Outline, Page, QueryMatches, Request,
+    self, DeclaredPackage, FileFacts, FileMentions, Language, Outline, Page, QueryMatches, Request,
 };
 use crate::wit::types::Scope;
 
 impl Guest {
     fn serve_syntax<T>(&self, work: impl FnOnce(Syntax<'_>) -> Result<T>) -> Reply<T> {
         self.serve(|access, deadline| {
-            work(Syntax { tree: &access.tree, languages: &self.languages, deadline })
+            work(Syntax { tree: &access.tree, languages: &access.languages, deadline })
         })
     }
 
@@ -64,6 +64,15 @@ impl syntax::Host for Guest {
 
     fn importers_of(&mut self, names: Vec<String>, scope: Scope, limit: u32) -> Reply<Page> {
         self.look_up(Sought::Importers, &names, &scope, limit)
+    }
+
+    fn mentions(
+        &mut self,
+        names: Vec<String>,
+        scope: Scope,
+        limit: u32,
+    ) -> Reply<Vec<FileMentions>> {
+        self.serve_syntax(|syntax| syntax.mentions(&names, &scope, limit))
     }
 
     fn packages(&mut self) -> Reply<Vec<DeclaredPackage>> {

@@ -23,7 +23,8 @@
   (#eq? @_macro "test"))
 (anonymous_function) @scope.function
 
-((unary_operator operator: "@" operand: (call target: (identifier) @name)) @definition.constant @is.private
+; Any macro may read an attribute, so it counts as decorated.
+((unary_operator operator: "@" operand: (call target: (identifier) @name)) @definition.constant @is.private @is.decorated
   (#not-any-of? @name "after_compile" "before_compile" "behaviour" "callback" "compile" "deprecated" "derive"
     "describetag" "dialyzer" "doc" "enforce_keys" "external_resource" "impl" "macrocallback" "moduledoc"
     "moduletag" "opaque" "optional_callbacks" "primary_key" "spec" "tag" "type" "typedoc" "typep"))

@@ -32,6 +32,9 @@
   (channel_type value: (_) @part)
 ] @term.list
 (map_type key: (_) @part value: (_) @part) @term.map
-[(struct_type) (interface_type)] @term.unknown
+(interface_type) @term.unknown
+(struct_type) @term.record
+(struct_type (field_declaration_list (field_declaration) @part)) @term
+(field_declaration name: (_) @field type: (_) @part) @term.field
 (expression_list (_) @part) @term.tuple
 (_ result: (parameter_list (parameter_declaration type: (_) @part)) @term.tuple)

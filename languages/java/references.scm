@@ -9,7 +9,8 @@
 [(annotation name: (_) @as.call) (marker_annotation name: (_) @as.call)]
 (field_access object: (_) @receiver field: (_) @name) @term.member
 (scoped_identifier scope: (_) @receiver name: (_) @name) @term.member
-[(scoped_type_identifier . (_) @receiver (_) @name .) (method_reference . (_) @receiver (identifier) @name .)] @term.member
+(scoped_type_identifier . (_) @receiver (_) @name .) @term.member
+(method_reference . (_) @receiver (identifier) @name .) @term.path
 (this) @term.self
 (super) @term.super
 (field_access object: (_) @part field: (this)) @term.same

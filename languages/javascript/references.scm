@@ -30,7 +30,7 @@
 ] @term.same
 (array . (_)? @part) @term.list
 (array (spread_element (_) @part) @term.element)
-(arguments (spread_element) @term.spread)
+[(arguments (spread_element) @term.spread) (object (spread_element (_) @part) @term.spread)]
 (object (_) @part) @term.record
 (object [
   (pair key: (_) @field value: (_) @part)

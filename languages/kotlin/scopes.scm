@@ -13,5 +13,6 @@
 (property_declaration (property_delegate (call_expression (annotated_lambda (lambda_literal (_) @value .))))) @binding
 (multi_variable_declaration (_) @pattern) @binding.unknown
 (for_statement [(variable_declaration) (multi_variable_declaration)] @pattern "in" . (_) @value) @binding.element
+(if_expression condition: (is_expression left: (identifier) @name "is" right: (_) @type) . (block) @binding.narrowed)
 (catch_block (identifier) @pattern . (_) @type) @binding
 (type_alias type: (_) @pattern (_) @type .) @binding @is.member

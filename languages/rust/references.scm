@@ -19,7 +19,8 @@
 (call_expression arguments: (arguments (_) @argument)) @term
 (macro_invocation macro: (_) @name) @term.call
 (attribute . (_) @as.call)
-(field_expression value: (_) @receiver field: (field_identifier) @name) @term.member
+(field_expression value: (_) @receiver field: (_) @name) @term.member
+(field_expression field: (integer_literal) @reference.variable)
 [(scoped_identifier path: (_)? @receiver name: (_) @name) (scoped_type_identifier path: (_)? @receiver name: (_) @name)] @term.path
 (struct_expression name: (_) @receiver body: (_ (field_initializer field: (_) @name) @term.member))
 (generic_function function: (_) @inner) @term.same
@@ -33,7 +34,7 @@
 (if_expression consequence: (_) @part alternative: (_)? @part) @term.either
 (match_expression body: (match_block (match_arm value: (_) @part))) @term.either
 [(return_expression) (continue_expression) (break_expression)] @term.either
-(index_expression . (_) @part) @term.element
+[(index_expression . (_) @part) (try_expression (_) @part)] @term.element
 [(tuple_expression (_) @part) (tuple_type (_) @part) (ordered_field_declaration_list type: (_) @part)] @term.tuple
 [(string_literal) (raw_string_literal) (integer_literal) (primitive_type) (range_expression)] @term.literal
 

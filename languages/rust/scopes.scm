@@ -11,6 +11,7 @@
 [
   (field_declaration name: (_) @pattern type: (_) @type) (type_item name: (_) @pattern type: (_) @type)
   (const_item name: (_) @pattern type: (_) @type) (static_item name: (_) @pattern type: (_) @type)
+  (struct_item name: (_) @pattern body: (ordered_field_declaration_list) @type)
   (enum_variant name: (_) @pattern body: (ordered_field_declaration_list) @type)
 ] @binding @is.member
 
@@ -24,7 +25,7 @@
 (tuple_pattern [(_) "_"] @pattern) @binding.tuple
 (tuple_struct_pattern type: (_) [(_) "_"] @pattern) @binding.tuple
 ((tuple_struct_pattern type: (_) @type) @binding (#not-any-of? @type "Some" "Ok"))
-((tuple_struct_pattern type: (_) @_wrapper) @binding.whole (#any-of? @_wrapper "Some" "Ok"))
+((tuple_struct_pattern type: (_) @_wrapper) @binding.element (#any-of? @_wrapper "Some" "Ok"))
 (struct_pattern type: (_) @type (field_pattern name: (_) @field pattern: (_) @pattern) @binding.field)
 (struct_pattern type: (_) @type (field_pattern name: (shorthand_field_identifier) @pattern) @binding.field)
 ; In a pattern only the case of a name tells a constant or a variant from a new variable.

@@ -101,14 +101,14 @@ fn what_cannot_be_parsed_does_not_pass_as_clean() {
     assert!(run.status == 1 && run.stdout.starts_with("Nothing was reviewed: "), "{run:?}");
 
     environment.write(
-        "lib/cart.ex",
-        format!("defmodule Cart do\n  def total do\n{}  end\nend\n", "    add(1)\n".repeat(120)),
+        "lib/Cart.groovy",
+        format!("class Cart {{\n  def total() {{\n{}  }}\n}}\n", "    add(1)\n".repeat(120)),
     );
     let run = environment.run(&["find dead code"]);
-    assert!(run.status == 1 && run.stdout.contains("only 1 Elixir file"), "{run:?}");
+    assert!(run.status == 1 && run.stdout.contains("only 1 Groovy file"), "{run:?}");
     let printed = environment.run(&["review"]).stdout;
     assert!(printed.contains("Oversized function `Cart.total`"), "{printed}");
-    assert!(printed.contains("checked only for size and hotspots: 1 Elixir file"), "{printed}");
+    assert!(printed.contains("checked only for size and hotspots: 1 Groovy file"), "{printed}");
 }
 
 #[test]

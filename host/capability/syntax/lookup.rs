@@ -18,6 +18,8 @@ use crate::wit::types::Scope;
 const MOST_NAMES: usize = 4096;
 /// How much of a line, on each side of a name, is looked at.
 const CONTEXT_BYTES: usize = 200;
+/// A name after one of these is used, though `return name(…)` has the shape of a declaration.
+const EXPRESSION_KEYWORDS: [&str; 6] = ["await", "else", "new", "return", "throw", "yield"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Sought {
@@ -129,7 +131,13 @@ pub(super) fn may_define(language: &Language, before: &str, after: &str) -> bool
     let before = &before[before.ceil_char_boundary(before.len().saturating_sub(CONTEXT_BYTES))..];
     let after = &after[..after.floor_char_boundary(CONTEXT_BYTES)];
     let (before, after) = (before.rsplit('\n').next(), after.split(['\r', '\n']).next());
-    language.may_define(&format!("{}§{}", before.unwrap_or_default(), after.unwrap_or_default()))
+    let word_before = before.unwrap_or_default().trim_end().rsplit(|it| !is_in_word(it)).next();
+    !word_before.is_some_and(|word| EXPRESSION_KEYWORDS.contains(&word))
+        && language.may_define(&format!(
+            "{}§{}",
+            before.unwrap_or_default(),
+            after.unwrap_or_default()
+        ))
 }
 
 fn has_word(text: &str, word: &str) -> bool {

@@ -7,6 +7,7 @@ mod extract;
 mod file;
 mod language;
 mod lookup;
+mod mentions;
 mod names;
 mod node_imports;
 mod packages;
@@ -49,6 +50,7 @@ impl Syntax<'_> {
             file_names: manifest.file_names.clone(),
             rules: manifest.rules.clone().into_iter().collect(),
         };
+        self.languages.warnings().for_each(|warning| self.tree.warn(warning.clone()));
         self.languages.all().map(described).collect()
     }
 
@@ -75,11 +77,13 @@ impl Syntax<'_> {
     fn read(&self, paths: &[String], wanted: &Wanted<'_>) -> Result<Vec<FileFacts>> {
         let parsed = self.tree.map_texts(paths, self.deadline, |path, text| {
             let facts = file::facts(self.languages, path, text, wanted, self.deadline);
-            if facts.outline.language.is_none() && self.languages.of_file(path, text).is_some() {
-                let cause = if text.len() > parse::LARGEST_FILE {
-                    "is over 2 MiB"
-                } else {
-                    "failed or took too long to parse"
+            if facts.outline.language.is_none()
+                && let Some(language) = self.languages.of_file(path, text)
+            {
+                let cause = match language.grammar() {
+                    Err(fault) => format!("is in `{}`, and {fault}", language.manifest.name),
+                    Ok(_) if text.len() > parse::LARGEST_FILE => "is over 2 MiB".to_owned(),
+                    Ok(_) => "took too long to parse".to_owned(),
                 };
                 self.tree
                     .warn(format!("{path} {cause}, so its definitions and calls may be missed"));

@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
+use sleuth_heuristics::text::is_among;
 use sleuth_heuristics::{paths, words};
-use sleuth_sdk::syntax::Reference;
 
-use crate::{File, Graph, Language, Meaning, Symbol};
-use sleuth_heuristics::text::{has_word, is_among};
+use crate::resolve::Resolution;
+use crate::{File, Graph, Imports, Meaning, Reference, Symbol};
 
 /// Standard libraries have methods of these names, so having one definition here proves nothing.
 const STANDARD_NAMES: &str = "addEventListener and_then as_bytes as_mut as_ref as_str forEach \
@@ -28,7 +28,7 @@ pub enum Basis {
 
 impl Basis {
     pub fn is_resolved(self) -> bool {
-        self < Self::Dispatch
+        self != Self::NameOnly
     }
 
     pub fn describe(self) -> &'static str {
@@ -51,110 +51,152 @@ impl Graph {
         if !is_distinctive || name.ends_with("__") || is_among(name, STANDARD_NAMES) {
             return None;
         }
-        let mut known = self.known(name);
-        known.retain(|symbol| symbol.file.language == file.language);
+        let mut known = self.all_named(name, "")?;
+        known.retain(|symbol| {
+            symbol.file.language == file.language && self.can_mean(file, reference, symbol)
+        });
         let first = known.iter().min_by_key(|symbol| symbol.is("declaration"))?;
-        let fits = match reference.receiver {
-            Some(_) => first.is_member() || file.language != Language::Python,
-            None => file.language != Language::Python && can_mean(file, reference, first),
-        };
-        (fits && !is_overriding(first) && known.iter().all(|other| other.is_same_as(first)))
-            .then(|| first.clone())
+        let needs_import = file.rules.imports() == Imports::Python && !first.is_member();
+        // One that overrides another has a namesake, even if that is not here.
+        (!needs_import
+            && !first.is("override")
+            && known.iter().all(|other| other.is_same_as(first)))
+        .then(|| first.clone())
     }
 
-    /// Which of the targets a reference may mean, given the methods that each overrides.
+    /// Which of the targets a reference may mean.
     pub(crate) fn judge<'a>(
         &self,
         file: &Rc<File>,
         reference: &Reference,
         targets: &'a [Symbol],
-        overridden: &[Vec<Symbol>],
     ) -> Option<(&'a Symbol, Basis)> {
-        let matching = |symbol: &Symbol| targets.iter().find(|target| target.is_same_as(symbol));
-        let mut namesakes = targets
-            .iter()
-            .filter(|target| target.name == reference.name && can_mean(file, reference, target));
-        let meaning = match self.meaning(file, reference) {
-            Meaning::Foreign if namesakes.clone().any(extends_other_types) => Meaning::Unknown,
-            meaning => meaning,
-        };
+        if targets.iter().all(|target| target.file.language != file.language) {
+            return None;
+        }
+        let resolution = self.resolve(file, reference);
+        let verdicts = targets.iter().flat_map(|target| {
+            let bases = resolution
+                .meanings
+                .iter()
+                .filter_map(|it| self.basis(file, reference, &resolution, it, target));
+            bases.map(move |basis| (target, basis))
+        });
+        verdicts.min_by_key(|&(_, basis)| basis)
+    }
+
+    /// `None` if the meaning is shown not to be the target.
+    fn basis(
+        &self,
+        file: &Rc<File>,
+        reference: &Reference,
+        resolution: &Resolution,
+        meaning: &Meaning,
+        target: &Symbol,
+    ) -> Option<Basis> {
+        let is_namesake =
+            || target.name == reference.name && self.can_mean(file, reference, target);
         match meaning {
-            Meaning::Definition(symbol) => {
-                if let Some(target) = matching(&symbol) {
-                    let is_beside = paths::folder(&file.path) == paths::folder(&target.file.path);
-                    let basis = match file.language {
-                        _ if target.is_member() => Basis::Receiver,
-                        _ if Rc::ptr_eq(file, &target.file) => Basis::Scope,
-                        Language::Go | Language::Java if is_beside => Basis::Scope,
-                        Language::C | Language::CSharp | Language::Ruby => Basis::UniqueName,
-                        _ => Basis::Import,
-                    };
-                    return Some((target, basis));
-                }
-                if reference
-                    .receiver
-                    .as_deref()
-                    .is_some_and(|receiver| receiver.starts_with("super"))
-                {
+            Meaning::Definition(symbol) if symbol.is_same_as(target) => {
+                let is_beside = paths::folder(&file.path) == paths::folder(&target.file.path);
+                let has_rivals = resolution.meanings.len() > 1 && reference.receiver.is_none();
+                Some(match file.rules.imports() {
+                    _ if has_rivals => Basis::NameOnly,
+                    _ if target.is_member() => Basis::Receiver,
+                    _ if Rc::ptr_eq(file, &target.file) => Basis::Scope,
+                    Imports::Go | Imports::Namespaces if is_beside => Basis::Scope,
+                    Imports::Paths | Imports::Modules
+                        if !file.rules.has("imports-take-all") && reference.receiver.is_none() =>
+                    {
+                        Basis::UniqueName
+                    }
+                    _ => Basis::Import,
+                })
+            }
+            Meaning::Definition(base)
+                if base.is_member() && target.is_member() && is_namesake() =>
+            {
+                if reference.is_on_super() {
                     return None;
                 }
-                let overriding = overridden
-                    .iter()
-                    .position(|bases| bases.iter().any(|base| base.is_same_as(&symbol)));
-                // Go's types implement an interface without saying so.
-                let is_interface = file.language == Language::Go && symbol.is("declaration");
-                let target = overriding
-                    .map(|index| &targets[index])
-                    .or_else(|| namesakes.find(|_| is_interface));
-                Some((target?, Basis::Dispatch))
-            }
-            Meaning::Unknown => {
-                match self.only_definition(file, reference).as_ref().and_then(matching) {
-                    Some(target) => Some((target, Basis::UniqueName)),
-                    None => Some((namesakes.next()?, Basis::NameOnly)),
+                if self.dispatches_to(base, target, &resolution.receivers) {
+                    return Some(Basis::Dispatch);
                 }
+                self.may_stand_in(base, target).then_some(Basis::NameOnly)
             }
-            // `require` gives a module whose value is one function.
-            Meaning::Module(paths) if reference.kind == "call" => {
-                Some((namesakes.find(|target| paths.contains(&target.file.path))?, Basis::Import))
+            Meaning::Unknown if is_namesake() && !reference.is_on_super() => {
+                let is_unique = self
+                    .only_definition(file, reference)
+                    .is_some_and(|only| only.is_same_as(target));
+                Some(if is_unique { Basis::UniqueName } else { Basis::NameOnly })
             }
-            Meaning::Module(_) | Meaning::Foreign | Meaning::Local => None,
+            // The receiver's type leaves the name to a foreign base, and a subtype of it may still define it.
+            Meaning::Foreign if target.is_member() && is_namesake() && !reference.is_on_super() => {
+                let owner = self.owner(target)?;
+                resolution
+                    .receivers
+                    .iter()
+                    .any(|it| self.is_subtype(&owner, it))
+                    .then_some(Basis::NameOnly)
+            }
+            _ => None,
         }
     }
-}
 
-/// Whether the reference has a shape that could reach the target.
-fn can_mean(file: &File, reference: &Reference, target: &Symbol) -> bool {
-    let is_elsewhere = file.path != target.file.path;
-    let is_confined = target.is("local")
-        || (file.language == Language::C
-            && target.is("private")
-            && !paths::is_header(&target.file.path));
-    let lacks_receiver = reference.receiver.is_none()
-        && target.kind == "method"
-        && !file.language.has_implicit_receiver();
-    // In Rust, `value.name` with no call is a field.
-    let is_field = file.language == Language::Rust
-        && target.is_function()
-        && reference.kind != "call"
-        && reference.receiver.as_deref().is_some_and(|receiver| {
-            receiver.starts_with(char::is_lowercase) && !receiver.contains("::")
-        });
-    file.language == target.file.language
-        && !(lacks_receiver || is_field || is_elsewhere && is_confined)
-}
+    /// Where types are matched by their shape, whether the target's owner can be given for the base's.
+    fn may_stand_in(&self, base: &Symbol, target: &Symbol) -> bool {
+        let is_shape = |owner: &Symbol| {
+            owner.file.rules.has("structural-types") && matches!(&*owner.kind, "interface" | "type")
+                || owner.bases.iter().any(|base| base.ends_with("Protocol"))
+        };
+        let Some(shape) = self.owner(base).filter(is_shape) else { return false };
+        !target.is("declaration")
+            && self
+                .owner(target)
+                .is_none_or(|owner| !owner.is_type() || self.has_methods_of(&owner, &shape))
+    }
 
-/// A C# extension method is called on values of types that are not the repository's.
-fn extends_other_types(method: &Symbol) -> bool {
-    method.file.language == Language::CSharp && method.file.line(method.line).contains("(this ")
-}
-
-/// Whether it overrides a method, so that another definition exists even if it is not here.
-fn is_overriding(method: &Symbol) -> bool {
-    let calls_base = |line: &str| {
-        (has_word(line, "super") || line.contains("parent::")) && has_word(line, &method.name)
-    };
-    method.is("override")
-        || (method.kind == "method"
-            && (method.line..=method.span.end_line).any(|line| calls_base(method.file.line(line))))
+    /// Whether the reference has a shape that could reach the target.
+    fn can_mean(&self, file: &File, reference: &Reference, target: &Symbol) -> bool {
+        let rules = file.rules;
+        let is_elsewhere = file.path != target.file.path;
+        let is_hidden = match rules.imports() {
+            Imports::Go => {
+                target.is("private")
+                    && paths::folder(&file.path) != paths::folder(&target.file.path)
+            }
+            _ => {
+                is_elsewhere
+                    && (target.is_confined()
+                        || target.is("private")
+                            && target.is_member()
+                            && rules.has("explicit-imports"))
+            }
+        };
+        let lacks_receiver = reference.receiver.is_none()
+            && target.kind == "method"
+            && !rules.has("implicit-receiver")
+            && !reference.is_member();
+        // Where a module is no value, `value.name` is never a free function.
+        let needs_member = reference.is_member()
+            && !rules.has("dynamic")
+            && !target.is("extension")
+            && target.kind == "function"
+            && !rules.has("absolute-paths");
+        let is_field = rules.has("fields-apart-from-methods")
+            && target.is_function()
+            && reference.kind != "call"
+            && (reference.is_member() || target.is_member() && reference.receiver.is_none());
+        let arguments = reference
+            .terms
+            .argument_count(reference.term)
+            .filter(|_| reference.is_member() || reference.receiver.is_none());
+        let fits = target
+            .file
+            .symbols_named(&target.name)
+            .any(|it| it.is_same_as(target) && it.takes(arguments));
+        file.language == target.file.language
+            && fits
+            && !(is_hidden || lacks_receiver || needs_member || is_field)
+    }
 }

@@ -1,14 +1,16 @@
-//! A parsed file, and a definition in one.
+//! A parsed file.
 
 use std::cell::OnceCell;
-use std::ops::Deref;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use sleuth_heuristics::paths::{self, Role};
-use sleuth_sdk::syntax::{Definition, Imported, Outline};
-use sleuth_sdk::{Citation, files};
+use sleuth_sdk::files;
+use sleuth_sdk::syntax::{Definition, Details, Extension, FileFacts, Imported, Outline, TermId};
+use sleuth_sdk::types::Span;
 
-use crate::Language;
+use crate::terms::Terms;
+use crate::{Imports, Language, Rules, Symbol};
 
 /// The host parses nothing larger.
 const MOST_BYTES: u32 = 2 << 20;
@@ -16,26 +18,52 @@ const MOST_BYTES: u32 = 2 << 20;
 pub struct File {
     pub path: String,
     pub language: Language,
+    pub rules: Rules,
     pub role: Role,
     pub total_lines: u32,
     pub definitions: Vec<Definition>,
     pub imports: Vec<Imported>,
+    /// What its package clause declares.
+    pub package: Option<String>,
+    pub(crate) terms: Rc<Terms>,
+    pub(crate) details: Vec<Details>,
+    pub(crate) extensions: Vec<Extension>,
+    pub(crate) exports: Vec<(String, TermId)>,
+    cells: Vec<Span>,
+    /// Positions in `definitions`.
+    by_name: OnceCell<BTreeMap<String, Vec<usize>>>,
     /// The text and where its lines start, read when first wanted.
     text: OnceCell<(String, Vec<usize>)>,
 }
 
 impl File {
+    /// One that has no types to resolve names by. `None` if it was not parsed.
     pub fn new(outline: Outline) -> Option<Self> {
-        outline.language?;
+        let rules = Rules::named(&outline.language?)?;
         Some(Self {
-            language: Language::of(&outline.path)?,
+            language: rules.language(),
+            rules,
             role: paths::role(&outline.path),
             path: outline.path,
             total_lines: outline.total_lines,
             definitions: outline.definitions,
             imports: outline.imports,
+            package: None,
+            terms: Rc::default(),
+            details: Vec::new(),
+            extensions: Vec::new(),
+            exports: Vec::new(),
+            cells: Vec::new(),
+            by_name: OnceCell::new(),
             text: OnceCell::new(),
         })
+    }
+
+    pub(crate) fn with_facts(facts: FileFacts, terms: Rc<Terms>) -> Option<Self> {
+        let FileFacts {
+            outline, package_name: package, details, extensions, exports, cells, ..
+        } = facts;
+        Some(Self { package, terms, details, extensions, exports, cells, ..Self::new(outline)? })
     }
 
     /// One line, counted from 1, or nothing if there is no such line.
@@ -51,8 +79,38 @@ impl File {
         start.and_then(|&start| text[start..].lines().next()).unwrap_or_default()
     }
 
+    /// The number of the cell that holds a line, if this is a notebook.
+    pub fn cell(&self, line: u32) -> Option<usize> {
+        self.cells.iter().position(|cell| cell.contains(line)).map(|index| index + 1)
+    }
+
+    /// `path:line`, and in a notebook the cell.
+    pub fn place(&self, line: u32) -> String {
+        let cell = self.cell(line).map(|cell| format!(", cell {cell}")).unwrap_or_default();
+        format!("{}:{line}{cell}", self.path)
+    }
+
     pub fn symbols(self: &Rc<Self>) -> impl DoubleEndedIterator<Item = Symbol> {
         (0..self.definitions.len()).map(|index| Symbol { file: self.clone(), index })
+    }
+
+    pub(crate) fn symbol(self: &Rc<Self>, position: Option<u32>) -> Option<Symbol> {
+        let index = position? as usize;
+        (index < self.definitions.len()).then(|| Symbol { file: self.clone(), index })
+    }
+
+    pub(crate) fn symbols_named(
+        self: &Rc<Self>,
+        name: &str,
+    ) -> impl Iterator<Item = Symbol> + use<'_> {
+        let by_name = self.by_name.get_or_init(|| {
+            let mut by_name: BTreeMap<String, Vec<usize>> = BTreeMap::new();
+            for (index, definition) in self.definitions.iter().enumerate() {
+                by_name.entry(definition.name.clone()).or_default().push(index);
+            }
+            by_name
+        });
+        by_name.get(name).into_iter().flatten().map(|&index| Symbol { file: self.clone(), index })
     }
 
     /// The definitions that hold a line, innermost first.
@@ -63,110 +121,16 @@ impl File {
     /// The module of an import, as seen from the top of this file. Within an inline Rust module,
     /// `super` is the file itself.
     pub fn module_of(&self, import: &Imported) -> String {
-        let is_inline = |module: &Definition| {
-            module.kind == "module"
-                && (module.line + 1..=module.span.end_line).contains(&import.line)
-        };
         match import.module.strip_prefix("super") {
-            Some(rest)
-                if self.language == Language::Rust && self.definitions.iter().any(is_inline) =>
-            {
-                format!("self{rest}")
-            }
+            Some(rest) if self.is_in_inline_module(import.line) => format!("self{rest}"),
             _ => import.module.clone(),
         }
     }
-}
 
-/// A definition with its file.
-#[derive(Clone)]
-pub struct Symbol {
-    pub file: Rc<File>,
-    index: usize,
-}
-
-impl Deref for Symbol {
-    type Target = Definition;
-
-    fn deref(&self) -> &Definition {
-        &self.file.definitions[self.index]
-    }
-}
-
-impl PartialEq for Symbol {
-    fn eq(&self, other: &Self) -> bool {
-        self.index == other.index && Rc::ptr_eq(&self.file, &other.file)
-    }
-}
-
-impl Symbol {
-    pub fn is_function(&self) -> bool {
-        matches!(self.kind.as_str(), "function" | "method")
-    }
-
-    pub fn is_type(&self) -> bool {
-        matches!(self.kind.as_str(), "class" | "struct" | "interface" | "trait" | "enum" | "type")
-    }
-
-    /// Whether it is reached through a type or a value, and not by its name alone.
-    pub fn is_member(&self) -> bool {
-        match self.kind.as_str() {
-            "method" | "field" => true,
-            "function" => false,
-            _ => self.container.is_some() && self.file.language == Language::Python,
-        }
-    }
-
-    /// Whether other files can import it. In Go, those of its own package can use all that it has.
-    pub fn is_offered(&self) -> bool {
-        let is_hidden = self.is("private") && self.file.language != Language::Go;
-        let is_part = self.is_member() || matches!(self.kind.as_str(), "variant" | "module");
-        !(is_hidden || is_part || self.is("local") || self.is("test"))
-    }
-
-    pub fn is_constructor(&self) -> bool {
-        matches!(self.name.as_str(), "__init__" | "constructor" | "__construct" | "initialize")
-            && self.kind == "method"
-    }
-
-    pub fn is_in_tests(&self) -> bool {
-        self.is("test") || self.file.role == Role::Test
-    }
-
-    /// The name of the type or module directly around it.
-    pub fn owner_name(&self) -> Option<&str> {
-        self.container.as_deref()?.rsplit('.').next()
-    }
-
-    /// Whether both stand for one thing, as overloads do, or a declaration and its body.
-    pub fn is_same_as(&self, other: &Self) -> bool {
-        let is_declared_apart = self.file.language == Language::C
-            && other.file.language == Language::C
-            && (self.is("declaration") || other.is("declaration"))
-            && !self.is("private")
-            && !other.is("private");
-        let is_overload =
-            Rc::ptr_eq(&self.file, &other.file) && !self.is("local") && !other.is("local");
-        self == other
-            || (self.name == other.name
-                && self.container == other.container
-                && (is_overload || is_declared_apart))
-    }
-
-    /// `Type.method`, without the namespaces around it.
-    pub fn label(&self) -> String {
-        self.owner_name()
-            .map_or_else(|| self.name.clone(), |owner| format!("{owner}.{}", self.name))
-    }
-
-    /// `path:line`
-    pub fn place(&self) -> String {
-        format!("{}:{}", self.file.path, self.line)
-    }
-
-    pub fn citation(&self) -> Citation {
-        Citation::lines(&self.file.path, self.line, self.span.end_line.max(self.line))
-            .symbol(self.qualified_name())
-            .data("definition", self.kind.as_str())
+    pub(crate) fn is_in_inline_module(&self, line: u32) -> bool {
+        let holds = |module: &Definition| {
+            module.kind == "module" && (module.line + 1..=module.span.end_line).contains(&line)
+        };
+        self.rules.imports() == Imports::Cargo && self.definitions.iter().any(holds)
     }
 }

@@ -5,28 +5,34 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use sleuth_sdk::Result;
-use sleuth_sdk::search::Hit;
-use sleuth_sdk::syntax::{self, Reference, Request};
+use sleuth_sdk::syntax::{self, Request};
 
-use crate::{File, Modules, Symbol};
+use crate::resolve::Progress;
+use crate::terms::Terms;
+use crate::{File, Modules, Reference, Symbol};
 
 /// About half a second of parsing, which keeps a question near the cost of a few greps.
 const LINES_A_QUESTION: u32 = 60_000;
+/// How many files may be scanned, over all the scans for the types that a question leads to.
+const FILES_SCANNED_A_QUESTION: usize = 60_000;
 const FILES_A_CALL: usize = 8;
 const MOST_ENTRIES: u32 = 100_000;
 
 pub struct Graph {
     pub modules: Modules,
+    pub(crate) is_exhaustive: bool,
     /// `None` for a file that the host could not parse.
     files: RefCell<BTreeMap<String, Option<Rc<File>>>>,
     by_name: RefCell<BTreeMap<String, Vec<Symbol>>>,
-    /// The lines that hold each name searched for so far.
-    pub(crate) mentions: RefCell<BTreeMap<String, Rc<Vec<Hit>>>>,
+    /// Each name whose definitions have been sought, with the folder in which.
+    pub(crate) sought: RefCell<BTreeSet<(String, String)>>,
     /// The files whose references to some names have been asked for.
     asked: RefCell<BTreeSet<String>>,
     /// Every reference of the files that are looked into often.
     bodies: RefCell<BTreeMap<String, Vec<Reference>>>,
     lines_left: Cell<u32>,
+    pub(crate) scans_left: Cell<usize>,
+    pub(crate) progress: Progress,
 }
 
 /// A file with some of its references.
@@ -35,14 +41,19 @@ pub type Parsed = (Rc<File>, Vec<Reference>);
 impl Graph {
     /// Unless `is_exhaustive`, it parses only so much, and its answers say what was left.
     pub fn open(is_exhaustive: bool) -> Result<Self> {
+        let modules = Modules::list()?;
+        let scans = FILES_SCANNED_A_QUESTION / modules.paths.len().max(1);
         Ok(Self {
-            modules: Modules::list()?,
+            modules,
+            is_exhaustive,
             files: RefCell::default(),
             by_name: RefCell::default(),
-            mentions: RefCell::default(),
+            sought: RefCell::default(),
             asked: RefCell::default(),
             bodies: RefCell::default(),
             lines_left: Cell::new(if is_exhaustive { u32::MAX } else { LINES_A_QUESTION }),
+            scans_left: Cell::new(if is_exhaustive { scans * 10 } else { scans }),
+            progress: Progress::default(),
         })
     }
 
@@ -55,14 +66,18 @@ impl Graph {
         self.files.borrow().get(path)?.clone()
     }
 
+    /// Whether the host was asked for the file, and could not parse it.
+    pub(crate) fn was_refused(&self, path: &str) -> bool {
+        self.files.borrow().get(path).is_some_and(Option::is_none)
+    }
+
     /// Parses those of the files that are new, several at a time.
     pub fn load<'a>(&self, paths: impl IntoIterator<Item = &'a str>) {
         let is_new = |path: &&str| !self.files.borrow().contains_key(*path);
         let paths: Vec<_> = paths.into_iter().filter(is_new).map(str::to_owned).collect();
-        let request = Request::imports();
         for batch in paths.chunks(FILES_A_CALL) {
             // A file that cannot be parsed defines nothing, and a deadline stops the guest anyway.
-            _ = self.parse(batch, &request);
+            _ = self.parse(batch, &Request::imports());
         }
     }
 
@@ -133,12 +148,16 @@ impl Graph {
         if paths.is_empty() {
             return Ok(parsed);
         }
-        for mut outline in syntax::outlines(paths, request, MOST_ENTRIES)? {
-            self.lines_left.set(self.lines_left.get().saturating_sub(outline.total_lines));
-            let references = std::mem::take(&mut outline.references);
+        for mut facts in syntax::facts(paths, request, MOST_ENTRIES)? {
+            if facts.outline.language.is_some() {
+                self.lines_left.update(|left| left.saturating_sub(facts.outline.total_lines));
+            }
+            let terms = Terms::new(std::mem::take(&mut facts.terms));
+            let written = facts.outline.references.drain(..).zip(&facts.reference_terms);
+            let references = written.map(|(it, &term)| Reference::new(it, &terms, term)).collect();
             let mut files = self.files.borrow_mut();
-            let file = files.entry(outline.path.clone()).or_insert_with(|| {
-                let file = Rc::new(File::new(outline)?);
+            let file = files.entry(facts.outline.path.clone()).or_insert_with(|| {
+                let file = Rc::new(File::with_facts(facts, terms)?);
                 let mut by_name = self.by_name.borrow_mut();
                 for symbol in file.symbols() {
                     by_name.entry(symbol.name.clone()).or_default().push(symbol);

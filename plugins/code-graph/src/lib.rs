@@ -6,22 +6,26 @@
 //! This is no part of the SDK: it changes whenever that gives better answers.
 
 mod basis;
+mod definitions;
 mod file;
 mod graph;
 mod language;
 pub mod layout;
-mod mentions;
 mod modules;
 mod resolve;
+mod symbol;
+mod terms;
 mod unparsed;
 mod uses;
 
 pub use basis::Basis;
-pub use file::{File, Symbol};
+pub use definitions::written_name;
+pub use file::File;
 pub use graph::Graph;
-pub use language::Language;
-pub use mentions::written_name;
+pub use language::{Imports, Language, Rules};
 pub use modules::Modules;
-pub use resolve::Meaning;
+pub use resolve::{Meaning, Subtype};
+pub use symbol::Symbol;
+pub use terms::Reference;
 pub use unparsed::Unparsed;
 pub use uses::{Use, Uses};

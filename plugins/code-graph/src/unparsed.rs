@@ -28,12 +28,12 @@ impl Unparsed {
     pub fn users_of(targets: &[Symbol]) -> Result<Self> {
         let names: Vec<_> = targets.iter().map(|target| target.name.as_str()).collect();
         let extensions = targets.iter().flat_map(|target| target.file.language.companions());
-        Self::search(&names, extensions.copied())
+        Self::search(&names, extensions)
     }
 
     /// In those that can use a module that is written in `language`.
     pub fn importers_of(module: &str, language: Language) -> Result<Self> {
-        let mut found = Self::search(&[module], language.companions().iter().copied())?;
+        let mut found = Self::search(&[module], language.companions())?;
         let is_import =
             |line: &str| ["import", "from", "require"].iter().any(|it| has_word(line, it));
         found.uses.retain(|hit| language.has_global_names() || is_import(&hit.text));
@@ -135,5 +135,7 @@ fn same_name(one: &str, other: &str) -> bool {
 
 fn is_comment(line: &str) -> bool {
     let line = line.trim_start();
-    Language::C.looks_like_comment(line) || line.starts_with("# ") || line.starts_with("-- ")
+    crate::language::looks_like_comment(line, "//")
+        || line.starts_with("# ")
+        || line.starts_with("-- ")
 }

@@ -1,15 +1,17 @@
 //! The references to some definitions, each with the grounds for believing it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use sleuth_heuristics::paths::{self, Role};
-use sleuth_sdk::syntax::Reference;
-use sleuth_sdk::{Citation, Result};
+use sleuth_sdk::types::Scope;
+use sleuth_sdk::{Citation, Result, syntax};
 
 use crate::graph::Parsed;
-use crate::{Basis, File, Graph, Language, Symbol};
-use sleuth_heuristics::text::has_word;
+use crate::{Basis, File, Graph, Language, Reference, Symbol};
+
+/// With more files than this to parse, a second scan to put them in order is worth its time.
+const MANY_FILES: usize = 48;
 
 #[derive(Clone)]
 pub struct Use {
@@ -28,12 +30,14 @@ pub struct Uses {
     pub ruled_out: usize,
     /// Files that hold one of the names, which the budget left unparsed.
     pub unparsed: Vec<String>,
+    /// Files that hold one of the names, and are too large or too slow to parse.
+    pub refused: Vec<String>,
 }
 
 impl Use {
     /// The function around it, or else the innermost definition.
     pub fn enclosing(&self) -> Option<Symbol> {
-        let around = || self.file.around(self.reference.line);
+        let around = || self.file.around(self.reference.line).filter(|it| it.kind != "component");
         around().find(Symbol::is_function).or_else(|| around().next())
     }
 
@@ -41,13 +45,20 @@ impl Use {
         self.file.role == Role::Test || self.enclosing().is_some_and(|symbol| symbol.is("test"))
     }
 
+    pub fn is_call(&self) -> bool {
+        self.reference.kind == "call" || self.target.as_ref().is_some_and(Symbol::runs_when_read)
+    }
+
     pub fn citation(&self) -> Citation {
         let mut citation = Citation::line(&self.file.path, self.reference.line)
             .note(self.basis.describe())
             .data("resolved", self.basis.is_resolved())
-            .data("use", self.reference.kind.as_str());
+            .data("use", if self.is_call() { "call" } else { &self.reference.kind });
         citation.symbol = self.enclosing().map(|symbol| symbol.qualified_name());
-        citation
+        self.file
+            .cell(self.reference.line)
+            .into_iter()
+            .fold(citation, |it, cell| it.data("cell", cell))
     }
 }
 
@@ -64,14 +75,19 @@ impl Graph {
     fn uses_where(&self, targets: &[Symbol], is_wanted: fn(&str) -> bool) -> Result<Uses> {
         let mut names: BTreeSet<_> = targets.iter().map(|target| target.name.clone()).collect();
         let (mut parsed, mut uses) = (Vec::new(), Uses::default());
+        // A module's own value is imported by the module's name, and under any name at all.
+        let mut modules: Vec<_> =
+            targets.iter().filter_map(|it| self.exporting_module(it)).collect();
         // Each round seeks the aliases found in the last, since an alias may be exported and renamed in its turn.
         let mut sought = names.clone();
         for _ in 0..3 {
             let sought_names: Vec<_> = sought.into_iter().collect();
-            let mut paths = self.files_that_may_use(targets, &sought_names)?;
+            let words = [&sought_names[..], &std::mem::take(&mut modules)].concat();
+            let mut paths = self.files_that_may_use(targets, &words)?;
             paths.retain(|path| is_wanted(path));
             let (batch, left) = self.references(&paths, &sought_names)?;
             uses.unparsed.extend_from_slice(left);
+            uses.refused.extend(paths.iter().filter(|path| self.was_refused(path)).cloned());
             sought = self.aliases(&batch, &names, targets);
             parsed.extend(batch);
             names.extend(sought.iter().cloned());
@@ -79,10 +95,9 @@ impl Graph {
                 break;
             }
         }
-        let overridden: Vec<_> = targets.iter().map(|target| self.overridden(target)).collect();
         for (file, references) in parsed {
             for reference in references {
-                match self.judge(&file, &reference, targets, &overridden) {
+                match self.judge(&file, &reference, targets) {
                     Some((target, basis)) => uses.found.push(Use {
                         file: file.clone(),
                         reference,
@@ -97,55 +112,42 @@ impl Graph {
         Ok(uses)
     }
 
-    /// The files that hold one of the names, likeliest first.
-    fn files_that_may_use(&self, targets: &[Symbol], names: &[String]) -> Result<Vec<String>> {
-        let default_exports = targets.iter().filter(|target| self.is_default_export(target));
-        let modules: Vec<_> =
-            default_exports.map(|target| paths::module_name(&target.file.path)).collect();
-        let words: Vec<_> = names.iter().map(String::as_str).chain(modules).collect();
-        self.search(&words)?;
-        let owners: Vec<_> = targets
-            .iter()
-            .filter_map(Symbol::owner_name)
-            .map(|owner| self.mentions_of(owner))
-            .collect();
-        let knows_owner: BTreeSet<_> =
-            owners.iter().flat_map(|hits| hits.iter()).map(|hit| &hit.path).collect();
-        let mut files = BTreeMap::new();
-        for word in words {
-            for hit in self.mentions_of(word).iter() {
-                if files.contains_key(&hit.path)
-                    || !targets
-                        .iter()
-                        .any(|target| Language::of(&hit.path) == Some(target.file.language))
-                {
-                    continue;
-                }
-                let is_home = targets.iter().any(|target| target.file.path == hit.path);
-                files.insert(
-                    hit.path.clone(),
-                    (
-                        !is_home,
-                        paths::role(&hit.path) != Role::Source,
-                        !knows_owner.contains(&hit.path),
-                    ),
-                );
-            }
+    /// The files that hold one of the words, likeliest first.
+    fn files_that_may_use(&self, targets: &[Symbol], words: &[String]) -> Result<Vec<String>> {
+        let homes: BTreeSet<_> = targets.iter().map(|target| &*target.file.path).collect();
+        let is_confined = targets.iter().all(|target| target.is_confined());
+        let scope = if is_confined { Scope::paths(homes.iter().copied()) } else { Scope::all() };
+        let mut files = syntax::references_to(words, &scope, 0)?.remaining;
+        files.retain(|path| {
+            let is_kin = |it: Language| targets.iter().any(|target| target.file.language == it);
+            homes.contains(&**path)
+                || paths::role(path) != Role::Derived && Language::of(path).is_none_or(is_kin)
+        });
+        let owners: Vec<_> =
+            targets.iter().filter_map(Symbol::owner_name).map(str::to_owned).collect();
+        let mut naming_owner = Vec::new();
+        if files.len() > MANY_FILES && !self.is_exhaustive {
+            naming_owner = syntax::references_to(&owners, &scope, 0)?.remaining;
         }
-        let mut files: Vec<_> = files.into_iter().collect();
-        files.sort_by_key(|&(_, rank)| rank);
-        Ok(files.into_iter().map(|(path, _)| path).collect())
+        files.sort_by_cached_key(|path| {
+            (
+                !homes.contains(&**path),
+                paths::role(path) != Role::Source,
+                naming_owner.binary_search(path).is_err(),
+            )
+        });
+        Ok(files)
     }
 
-    fn is_default_export(&self, target: &Symbol) -> bool {
-        let exports = |hit: &sleuth_sdk::search::Hit| {
-            hit.path == target.file.path && has_word(&hit.text, "default")
-        };
-        target.file.language == Language::JavaScript
-            && self.mentions_of(&target.name).iter().any(exports)
+    /// The name of the target's module, if the target is that module's own value.
+    fn exporting_module(&self, target: &Symbol) -> Option<String> {
+        target.file.exports.iter().find(|(name, _)| name == "default")?;
+        let is_it = self.offered_by(&target.file, "default")?.is_same_as(target);
+        Some(paths::module_name(&target.file.path).to_owned())
+            .filter(|name| is_it && !name.is_empty())
     }
 
-    /// The new names under which these files import the targets.
+    /// The new names under which these files import or export the targets.
     fn aliases(
         &self,
         parsed: &[Parsed],
@@ -153,19 +155,25 @@ impl Graph {
         targets: &[Symbol],
     ) -> BTreeSet<String> {
         let mut aliases = BTreeSet::new();
+        let is_target = |symbol: Symbol| targets.iter().any(|target| target.is_same_as(&symbol));
         for (file, _) in parsed {
-            for import in &file.imports {
-                let (Some(name), Some(alias)) = (&import.name, &import.alias) else { continue };
-                let is_ours = |path: &&str| targets.iter().any(|target| target.file.path == *path);
-                let may_lead_there = names.contains(name)
-                    || (name == "default"
-                        && self.modules.imported(file, import).iter().any(is_ours));
-                if may_lead_there
-                    && !names.contains(alias)
-                    && self.offered_by(file, alias).is_some_and(|symbol| {
-                        targets.iter().any(|target| target.is_same_as(&symbol))
-                    })
-                {
+            let renamed = file.imports.iter().filter(|import| match import.name.as_deref() {
+                None | Some("default") => {
+                    let is_ours =
+                        |path: &&str| targets.iter().any(|target| target.file.path == *path);
+                    import.alias.is_some()
+                        && self.modules.imported(file, import).iter().any(is_ours)
+                }
+                Some(name) => names.contains(name),
+            });
+            let exported = file.exports.iter().filter(|&&(_, term)| {
+                file.terms.get(term).is_some_and(|it| names.contains(&it.name))
+            });
+            let new = renamed
+                .filter_map(|import| import.alias.as_ref())
+                .chain(exported.map(|(name, _)| name));
+            for alias in new.filter(|alias| !names.contains(*alias) && *alias != "default") {
+                if self.called_as(file, alias).is_some_and(is_target) {
                     aliases.insert(alias.clone());
                 }
             }
@@ -184,10 +192,14 @@ impl Uses {
             );
             (rank, found.file.path.clone(), found.reference.line, found.reference.kind != "call")
         });
-        self.found.dedup_by(|a, b| {
-            Rc::ptr_eq(&a.file, &b.file)
-                && a.reference.line == b.reference.line
-                && a.target == b.target
+        let mut seen = BTreeSet::new();
+        self.found.retain(|found| {
+            let target =
+                found.target.as_ref().map(|target| (Rc::as_ptr(&target.file), target.index));
+            let line = (Rc::as_ptr(&found.file), found.reference.line, target);
+            // A line that calls it is listed as a call, whatever else it does.
+            let is_new = !seen.contains(&(line, true)) && seen.insert((line, found.is_call()));
+            is_new
         });
     }
 }

@@ -44,7 +44,7 @@ const LANGUAGES: &[(&str, &[&str])] = &[
     ("Perl", &["pl", "pm"]),
     ("PowerShell", &["ps1", "psm1"]),
     ("Protocol Buffers", &["proto"]),
-    ("Python", &["py", "pyi", "pyw", "pyx"]),
+    ("Python", &["py", "pyi", "pyw", "pyx", "ipynb"]),
     ("R", &["r", "R"]),
     ("Ruby", &["rb", "rake", "ru"]),
     ("Rust", &["rs"]),

@@ -54,7 +54,11 @@ impl<'a> Extractor<'a> {
 
     /// The term for the chain of names and calls with which `text` ends.
     fn chain_term(&mut self, text: &'a str, node: NodeId) -> TermId {
-        let text = text.trim_end().trim_end_matches('?');
+        let text = text.trim_end();
+        if let Some(tried) = text.strip_suffix('?') {
+            let inner = self.chain_term(tried, node);
+            return self.derive("element", 0, node, inner);
+        }
         if text.ends_with([')', ']']) {
             let inner = self.chain_term(before_brackets(text), node);
             if text.ends_with(']') {

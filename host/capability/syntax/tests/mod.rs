@@ -1,6 +1,7 @@
 //! Each language's samples beside a snapshot of their facts, and what holds for all languages.
 
 mod limits;
+mod repository;
 mod samples;
 mod shown;
 

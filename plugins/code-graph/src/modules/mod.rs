@@ -2,21 +2,20 @@
 
 mod described;
 mod javascript;
+mod packages;
 mod python;
 mod rust;
 
-use std::cell::OnceCell;
-use std::collections::BTreeMap;
+use std::cell::{OnceCell, RefCell};
+use std::collections::{BTreeMap, BTreeSet};
 
-use sleuth_heuristics::{manifests, paths};
-use sleuth_sdk::types::Scope;
+use sleuth_heuristics::{paths, words};
+use sleuth_sdk::syntax::DeclaredPackage;
 use sleuth_sdk::{Result, files};
 
-use crate::Language;
+use crate::{Imports, Language, Rules};
 
 const MOST_FILES: u32 = 200_000;
-const MOST_PACKAGES: u32 = 5000;
-const LARGEST_MANIFEST: u32 = 256 * 1024;
 
 /// The source files of the repository.
 #[derive(Default)]
@@ -25,8 +24,11 @@ pub struct Modules {
     pub paths: Vec<String>,
     /// Positions in `paths`, by module name.
     by_name: OnceCell<BTreeMap<String, Vec<usize>>>,
-    /// The folder of each package that a manifest declares, by the name that imports it.
-    packages: OnceCell<BTreeMap<String, String>>,
+    /// The names of all folders and files, folded.
+    parts: OnceCell<BTreeSet<String>>,
+    packages: OnceCell<Vec<DeclaredPackage>>,
+    /// The position of the file that an import leads to, by the importer's folder and the import.
+    node_imports: RefCell<BTreeMap<(String, String), Option<usize>>>,
     python_root: OnceCell<Option<String>>,
 }
 
@@ -70,31 +72,32 @@ impl Modules {
     /// The files that a module, as written in the file `from`, stands for. A Go package may have
     /// several, and one from outside the repository has none.
     pub fn resolve(&self, from: &str, module: &str) -> Vec<&str> {
-        let found = match Language::of(from) {
-            Some(Language::Python) => self.python_module(from, module),
-            Some(Language::JavaScript) => self.javascript_module(from, module),
-            Some(Language::Rust) => self.rust_module(from, module),
-            Some(Language::Go) => return self.go_package(module),
-            Some(Language::Java) => {
-                self.ending_with(from, &format!("{}.java", module.replace('.', "/")))
+        // Only a shell script, of all that have no extension, imports by a path.
+        let Some(rules) = Rules::of(from) else {
+            return self.included(from, module).into_iter().collect();
+        };
+        let found = match rules.imports() {
+            Imports::Cargo => return self.rust_module(from, module),
+            Imports::Go => return self.go_package(module),
+            Imports::Node => self.javascript_module(from, module),
+            Imports::Python => self.python_module(from, module),
+            Imports::Namespaces if Language::of(module) == Some(rules.language()) => {
+                self.included(from, module)
             }
-            Some(Language::Php) if !module.ends_with(".php") => self.php_class(from, module),
-            Some(Language::Ruby) => {
-                self.included(from, &format!("{}.rb", module.trim_end_matches(".rb")))
-            }
-            Some(Language::C | Language::Php) => self.included(from, module),
-            Some(Language::CSharp) | None => None,
+            Imports::Namespaces => self.file_of_class(from, module, rules),
+            Imports::Paths => self.file_at_path(from, module, rules),
+            Imports::Modules => None,
         };
         found.into_iter().collect()
     }
 
     /// The file that `name` stands for, if it is a module or a class file within `module`.
     pub fn resolve_within(&self, from: &str, module: &str, name: &str) -> Option<&str> {
-        let separator = match Language::of(from)? {
-            Language::Python if module.ends_with('.') => "",
-            Language::Python | Language::Java => ".",
-            Language::Rust => "::",
-            Language::Php => "\\",
+        let rules = Rules::of(from)?;
+        let separator = match rules.imports() {
+            Imports::Python if module.ends_with('.') => "",
+            Imports::Python | Imports::Namespaces => ".",
+            Imports::Cargo => "::",
             _ => return None,
         };
         self.resolve(from, &format!("{module}{separator}{name}")).pop()
@@ -108,38 +111,14 @@ impl Modules {
         inner.map_or_else(|| self.resolve(&file.path, &module), |path| vec![path])
     }
 
-    /// The folder of the crate, npm package or Go module that is imported by this name.
-    pub fn package_folder(&self, name: &str) -> Option<&str> {
-        self.packages().get(name).map(String::as_str)
-    }
-
-    fn packages(&self) -> &BTreeMap<String, String> {
-        self.packages.get_or_init(|| {
-            let scope = Scope::globs(["Cargo.toml", "package.json", "go.mod"]);
-            let listed = files::paths(&scope, &[], MOST_PACKAGES).map(|listing| listing.paths);
-            let entry = |path: String| {
-                let text = files::read(&path, None, LARGEST_MANIFEST).ok()?.text;
-                let declared = || manifests::field(&path, &text, "name").map(|(name, _)| name);
-                let name = match paths::name(&path) {
-                    "Cargo.toml" => declared()?.replace('-', "_"),
-                    "package.json" => declared()?,
-                    _ => {
-                        let module = text.lines().find_map(|line| line.strip_prefix("module "))?;
-                        module.split_whitespace().next()?.to_owned()
-                    }
-                };
-                Some((name, paths::folder(&path).to_owned()))
-            };
-            listed.into_iter().flatten().filter_map(entry).collect()
-        })
-    }
-
-    /// The path within the repository that an import of a declared package, or a part of it, names.
-    fn within_package<'a>(&self, module: &'a str) -> Option<(&str, &'a str)> {
-        let mut ends = module.match_indices('/').map(|(at, _)| at).chain([module.len()]).rev();
-        ends.find_map(|end| {
-            Some((self.package_folder(&module[..end])?, module[end..].trim_start_matches('/')))
-        })
+    /// Whether some folder or file has this name, whatever its case and underscores.
+    pub(crate) fn has_part(&self, name: &str) -> bool {
+        let parts = self.parts.get_or_init(|| {
+            let parts: BTreeSet<_> =
+                self.paths.iter().flat_map(|path| path.split(['/', '.'])).collect();
+            parts.into_iter().map(words::folded).collect()
+        });
+        parts.contains(&words::folded(name))
     }
 
     fn go_package(&self, module: &str) -> Vec<&str> {
@@ -151,12 +130,28 @@ impl Modules {
         self.below(&folder).filter(is_member).collect()
     }
 
-    /// Autoloading maps some start of the namespace to a folder, so that start is left aside.
-    fn php_class(&self, from: &str, class: &str) -> Option<&str> {
-        let parts: Vec<_> = class.split('\\').collect();
-        let mut starts = 0..parts.len().min(3);
-        starts
-            .find_map(|start| self.ending_with(from, &format!("{}.php", parts[start..].join("/"))))
+    /// The file that is named for a class. Autoloading maps some start of the namespace to a folder.
+    fn file_of_class(&self, from: &str, class: &str, rules: Rules) -> Option<&str> {
+        let parts: Vec<_> = class.split(['.', '\\']).collect();
+        let starts = if rules.has("autoloads") { parts.len().min(3) } else { 1 };
+        let endings = (0..starts).map(|start| parts[start..].join("/"));
+        let mut files = endings.flat_map(|it| {
+            rules.language().extensions().map(move |extension| format!("{it}.{extension}"))
+        });
+        files.find_map(|file| self.ending_with(from, &file))
+    }
+
+    fn file_at_path(&self, from: &str, written: &str, rules: Rules) -> Option<&str> {
+        if let Some(path) = written.strip_prefix("package:") {
+            let (folder, rest) = self.within_package(path)?;
+            return self.existing(&joined(folder, &format!("lib/{rest}")));
+        }
+        let path = match rules.get("import-separator") {
+            "" => written.to_owned(),
+            separator => written.replace(separator, "/"),
+        };
+        let mut suffixes = rules.get("import-suffixes").split_whitespace().chain([""]);
+        suffixes.find_map(|suffix| self.included(from, &format!("{path}{suffix}")))
     }
 
     fn included(&self, from: &str, written: &str) -> Option<&str> {
@@ -165,8 +160,11 @@ impl Modules {
     }
 
     fn existing(&self, path: &str) -> Option<&str> {
-        let index = self.paths.binary_search_by(|known| known.as_str().cmp(path)).ok()?;
-        Some(&self.paths[index])
+        Some(&self.paths[self.position(path)?])
+    }
+
+    fn position(&self, path: &str) -> Option<usize> {
+        self.paths.binary_search_by(|known| known.as_str().cmp(path)).ok()
     }
 
     /// Of the files whose path ends so, the one nearest to `from`.

@@ -33,6 +33,15 @@ impl Modules {
         })
     }
 
+    /// Whether a change to the search path could make this the name of a module here.
+    pub(crate) fn may_be_python_root(&self, name: &str) -> bool {
+        let is_outermost = |path: &str| {
+            let folder = paths::folder(paths::naming(path));
+            self.existing(&joined(folder, "__init__.py")).is_none()
+        };
+        self.named(name).any(|path| path.ends_with(".py") && is_outermost(path))
+    }
+
     fn python_file(&self, path: &str) -> Option<&str> {
         let files = [joined(path, "__init__.py"), format!("{path}.py"), format!("{path}.pyi")];
         files.iter().find_map(|file| self.existing(file))

@@ -1,64 +1,96 @@
 //! Rust's module paths, for crates whose files lie where their modules' names say.
 
 use sleuth_heuristics::paths;
+use sleuth_heuristics::text::is_among;
 
 use super::{Modules, folders_around, joined};
 
 impl Modules {
-    pub(super) fn rust_module(&self, from: &str, module: &str) -> Option<&str> {
+    pub(super) fn rust_module(&self, from: &str, module: &str) -> Vec<&str> {
+        let Some(own) = self.existing(from) else { return Vec::new() };
         let mut parts = module.trim_start_matches("::").split("::");
-        let own = self.existing(from)?;
-        let start = match parts.next()? {
-            "crate" => self.crate_root(own).unwrap_or(own),
-            "self" => own,
-            "super" => self.rust_parent(own)?,
-            name => self.rust_child(own, name).or_else(|| self.library_root(name))?,
+        let start = match parts.next().unwrap_or_default() {
+            "crate" => self.crate_roots(own),
+            "self" => vec![own],
+            "super" => self.rust_parents(own),
+            name => {
+                self.rust_child(own, name).or_else(|| self.library_root(name)).into_iter().collect()
+            }
         };
-        parts.try_fold(start, |file, part| match part {
-            "super" => self.rust_parent(file),
-            _ => self.rust_child(file, part),
+        parts.fold(start, |files, part| match (part, files.first()) {
+            (_, None) => files,
+            ("super", Some(file)) => self.rust_parents(file),
+            (_, Some(file)) => self.rust_child(file, part).into_iter().collect(),
         })
     }
 
-    /// The `lib.rs` or `main.rs` of the crate that a file belongs to.
+    /// The file at which the crate that holds a file starts.
     pub fn crate_root(&self, path: &str) -> Option<&str> {
-        folders_around(path).find_map(|folder| self.root_in(folder))
+        self.crate_roots(path).first().copied()
+    }
+
+    /// A library and a program can share a folder, and either may declare a module in it.
+    fn crate_roots(&self, path: &str) -> Vec<&str> {
+        if self.is_crate_root(path) {
+            return self.existing(path).into_iter().collect();
+        }
+        let mut roots = folders_around(path).map(|folder| self.roots_in(folder));
+        roots
+            .find(|roots| !roots.is_empty())
+            .unwrap_or_else(|| self.existing(path).into_iter().collect())
+    }
+
+    /// Whether Cargo starts a crate at this file, by its place or because a manifest says so.
+    pub fn is_crate_root(&self, path: &str) -> bool {
+        let folder = paths::folder(path);
+        let is_beside_manifest = |folder: &str| {
+            self.packages().iter().any(|package| package.manifest == joined(folder, "Cargo.toml"))
+        };
+        is_among(paths::stem(path), "lib main")
+            || folder.ends_with("src/bin")
+            || is_among(paths::name(folder), "tests examples benches")
+                && is_beside_manifest(paths::folder(folder))
+            || paths::name(path) == "build.rs" && is_beside_manifest(folder)
+            || self.packages().iter().any(|package| package.roots.iter().any(|root| root == path))
     }
 
     /// The file of the module around this file's module.
-    fn rust_parent(&self, path: &str) -> Option<&str> {
-        if matches!(paths::stem(path), "lib" | "main") {
-            return None;
+    fn rust_parents(&self, path: &str) -> Vec<&str> {
+        if self.is_crate_root(path) {
+            return Vec::new();
         }
-        let folder = paths::folder(children_folder(path));
-        self.rust_file(folder).or_else(|| self.root_in(folder))
+        let folder = paths::folder(self.children_folder(path));
+        self.rust_file(folder).map_or_else(|| self.roots_in(folder), |file| vec![file])
     }
 
     fn library_root(&self, name: &str) -> Option<&str> {
-        let folder = self.package_folder(name)?;
-        self.existing(&joined(folder, "src/lib.rs")).or_else(|| {
-            let libraries =
-                self.named("lib").filter(|path| paths::folder(paths::folder(path)) == folder);
-            libraries.chain(self.existing(&joined(folder, "lib.rs"))).next()
-        })
+        self.existing(self.package(name)?.roots.first()?).filter(|root| root.ends_with(".rs"))
     }
 
-    fn root_in(&self, folder: &str) -> Option<&str> {
-        ["lib.rs", "main.rs"].iter().find_map(|name| self.existing(&joined(folder, name)))
+    fn roots_in(&self, folder: &str) -> Vec<&str> {
+        let declared = self.packages().iter().flat_map(|package| &package.roots);
+        let declared =
+            declared.filter(|root| paths::folder(root) == folder && root.ends_with(".rs")).cloned();
+        let usual = ["lib.rs", "main.rs"].map(|name| joined(folder, name));
+        let mut roots: Vec<_> =
+            usual.into_iter().chain(declared).filter_map(|it| self.existing(&it)).collect();
+        roots.dedup();
+        roots
     }
 
     fn rust_child(&self, parent: &str, name: &str) -> Option<&str> {
-        self.rust_file(&joined(children_folder(parent), name))
+        self.rust_file(&joined(self.children_folder(parent), name)).filter(|child| *child != parent)
     }
 
     fn rust_file(&self, module: &str) -> Option<&str> {
         self.existing(&format!("{module}.rs")).or_else(|| self.existing(&joined(module, "mod.rs")))
     }
-}
 
-fn children_folder(path: &str) -> &str {
-    match paths::stem(path) {
-        "mod" | "lib" | "main" => paths::folder(path),
-        _ => path.trim_end_matches(".rs"),
+    fn children_folder<'a>(&self, path: &'a str) -> &'a str {
+        if paths::stem(path) == "mod" || self.is_crate_root(path) {
+            paths::folder(path)
+        } else {
+            path.trim_end_matches(".rs")
+        }
     }
 }

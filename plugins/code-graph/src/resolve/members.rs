@@ -1,143 +1,277 @@
 //! A name after a dot: in a module, or in a type and its bases.
 
 use sleuth_heuristics::paths;
+use sleuth_sdk::syntax::{Term, TermId};
 
-use super::{Meaning, Site};
-use crate::{Graph, Language, Symbol};
-use sleuth_heuristics::text::is_among;
-
-pub(super) const SELVES: &str = "self this cls Self static";
+use super::value::{Arguments, Site, Usage, Value, Wanted};
+use crate::{Graph, Imports, Symbol};
 
 impl Graph {
-    pub(super) fn member_of_expression(
-        &self,
-        site: Site,
-        receiver: &str,
-        name: &str,
-    ) -> Option<Meaning> {
-        let receiver = receiver.trim_start_matches('$');
-        if is_among(receiver, SELVES)
-            && let Some(member) = self.member_of_self(site, name)
-        {
-            return Some(Meaning::Definition(member));
-        }
-        if is_among(receiver, "super super() parent base") || receiver.starts_with("super(") {
-            let inherited =
-                self.enclosing_type(site).and_then(|owner| self.inherited(site, &owner, name));
-            match (inherited, site.file.language) {
-                (Some(member), _) => return Some(Meaning::Definition(member)),
-                (None, Language::Python | Language::JavaScript | Language::Java)
-                    if receiver.starts_with("super") =>
-                {
-                    let has_bases =
-                        self.enclosing_type(site).is_some_and(|owner| !owner.bases.is_empty());
-                    return has_bases.then_some(Meaning::Foreign);
-                }
-                _ => {}
-            }
-        }
-        self.member(site, &self.evaluate(site, receiver)?, name)
+    pub(super) fn member(&self, of: &Value, wanted: Wanted) -> Value {
+        let found = of.map(|of| {
+            self.step(|| self.member_of_one(of, wanted)).flatten().unwrap_or(Value::Unknown)
+        });
+        if found.alternatives().is_empty() { Value::Unknown } else { found }
     }
 
-    pub(super) fn member(&self, site: Site, of: &Meaning, name: &str) -> Option<Meaning> {
+    fn member_of_one(&self, of: &Value, wanted: Wanted) -> Option<Value> {
         match of {
-            Meaning::Definition(owner) => {
-                self.find_member(site, owner, name).map(Meaning::Definition)
+            Value::Named(symbol, arguments) => self.member_of_symbol(symbol, arguments, wanted),
+            Value::Module(paths) => self.member_of_files(paths, wanted),
+            Value::Namespace(outer) => self.member_of_namespace(outer, wanted),
+            Value::Record(site, id) => self.member_of_record(site, *id, wanted),
+            Value::Tuple(values) => Some(match wanted.name.parse::<usize>() {
+                Ok(position) => values.get(position)?.clone(),
+                Err(_) => Value::Foreign,
+            }),
+            Value::Foreign | Value::Primitive | Value::Function(..) => Some(Value::Foreign),
+            // A field of a foreign type may well hold one of its elements.
+            Value::Collection(held) if wanted.usage == Usage::Read && !of.is_foreign() => {
+                matches!(wanted.name, "value" | "Value" | "first" | "last" | "head")
+                    .then(|| held.1.clone())
             }
-            Meaning::Module(paths) => {
-                self.load(paths.iter().map(String::as_str));
-                paths
-                    .iter()
-                    .find_map(|path| self.member_of_module(site.moved(&self.file(path)?, 0)?, name))
-            }
-            Meaning::Foreign => Some(Meaning::Foreign),
-            Meaning::Local | Meaning::Unknown => None,
+            Value::Collection(_) => Some(Value::Foreign),
+            Value::Unknown | Value::Either(_) => None,
         }
     }
 
-    fn member_of_module(&self, site: Site, name: &str) -> Option<Meaning> {
-        let path = &site.file.path;
-        self.offered(site, name).or_else(|| match site.file.language {
-            Language::Python if paths::stands_for_folder(path) => Some(Meaning::Module(vec![
-                self.modules.resolve_within(path, ".", name)?.to_owned(),
-            ])),
-            Language::JavaScript if name == "default" => self.default_export(site),
-            _ => None,
-        })
-    }
-
-    pub(super) fn member_of_self(&self, site: Site, name: &str) -> Option<Symbol> {
-        let method = site.file.around(site.line).find(|scope| scope.kind == "method");
-        // An `impl` or a prototype has members, yet need not be a type that this file defines.
-        let sibling = method
-            .filter(|method| method.container.is_some() && !method.is("local"))
-            .and_then(|method| {
-                let siblings = site
-                    .file
-                    .symbols()
-                    .filter(|other| other.name == name && other.container == method.container);
-                siblings.min_by_key(|other| (!other.is_member(), other.is("declaration")))
-            });
-        sibling.or_else(|| self.find_member(site, &self.enclosing_type(site)?, name))
-    }
-
-    pub(super) fn enclosing_type(&self, site: Site) -> Option<Symbol> {
-        let scope =
-            site.file.around(site.line).find(|scope| scope.is_type() || scope.kind == "method")?;
-        if scope.is_type() { Some(scope) } else { self.owner_at(site, &scope) }
-    }
-
-    pub(super) fn owner_at(&self, site: Site, member: &Symbol) -> Option<Symbol> {
-        let name = member.owner_name()?;
-        let around =
-            member.file.around(member.line).find(|scope| scope.name == name && scope != member);
-        around.or_else(|| self.offered_or_beside(site.moved(&member.file, member.line)?, name))
-    }
-
-    fn offered_or_beside(&self, site: Site, name: &str) -> Option<Symbol> {
-        match site.file.language {
-            // `lookup` would ask for the enclosing type, which is what is being sought.
-            language if language.has_implicit_receiver() => {
-                self.known(name).into_iter().find(Symbol::is_type)
+    fn member_of_symbol(
+        &self,
+        symbol: &Symbol,
+        arguments: &Arguments,
+        wanted: Wanted,
+    ) -> Option<Value> {
+        if symbol.kind == "variant"
+            && let Some(owner) = symbol.parent()
+        {
+            let own = self.own_member(symbol, wanted).as_ref().map(Value::of);
+            return own.or_else(|| self.member_of_symbol(&owner, arguments, wanted));
+        }
+        let mut arguments = arguments.to_vec();
+        arguments.retain(|(name, _)| name != "self");
+        let arguments = Arguments::from(arguments);
+        let found = self.member_of_hierarchy(symbol, &arguments, wanted);
+        if let Some(Value::Named(member, inner)) = &found {
+            // An inherited method that returns `this` returns the heir.
+            let is_inherited = symbol.is_type() && member.owner_name() != Some(&symbol.name);
+            let own =
+                is_inherited.then(|| ("self".to_owned(), Value::Named(symbol.clone(), arguments)));
+            return Some(Value::Named(member.clone(), inner.iter().cloned().chain(own).collect()));
+        }
+        match self.contents(symbol, &arguments) {
+            Some(inner) if found.is_none() && inner.symbol().as_ref() != Some(symbol) => {
+                Some(self.member(&inner, wanted))
             }
-            _ => self.lookup(site, name)?.definition(),
+            _ if found.is_none() && symbol.kind == "module" => {
+                self.member_of_module_named(symbol, wanted)
+            }
+            _ => found,
         }
     }
 
-    pub(super) fn find_member(&self, site: Site, owner: &Symbol, name: &str) -> Option<Symbol> {
-        let language = owner.file.language;
-        if language == Language::Go {
-            self.load(self.modules.siblings(&owner.file.path));
+    /// A member that a type has or inherits. It is foreign if only a foreign base can have it.
+    pub(super) fn member_of_hierarchy(
+        &self,
+        symbol: &Symbol,
+        arguments: &Arguments,
+        wanted: Wanted,
+    ) -> Option<Value> {
+        if let Some(own) = self.own_member(symbol, wanted) {
+            return Some(Value::Named(own, arguments.clone()));
         }
-        let lines = owner.span.start_line..=owner.span.end_line;
-        let belongs = |member: &Symbol| match language {
-            _ if member.owner_name() != Some(&owner.name) || member.file.language != language => {
+        let (rules, bases) = (symbol.file.rules, self.bases(symbol, arguments));
+        // A Go struct has what it embeds as a field too.
+        let is_embedded = |base: &String| base.rsplit('.').next() == Some(wanted.name);
+        if rules.imports() == Imports::Go
+            && symbol.kind == "struct"
+            && let Some(position) = symbol.bases.iter().position(is_embedded)
+        {
+            return bases.get(position).cloned();
+        }
+        let mut found: Vec<_> = bases.iter().map(|base| self.member(base, wanted)).collect();
+        let is_complete =
+            found.iter().zip(&bases).all(|(it, base)| !it.is_unknown() || base.symbol().is_some());
+        // A class's method comes before an interface's, and a body before a declaration.
+        found.sort_by_key(|member| {
+            member.symbol().map_or((true, true), |it| (false, it.is("declaration")))
+        });
+        let is_foreign = is_complete
+            && !rules.has("dynamic")
+            && !rules.has("smart-pointers")
+            && found.iter().any(Value::is_foreign);
+        let inherited = found.into_iter().next().filter(|first| first.symbol().is_some());
+        inherited.or(is_foreign.then_some(Value::Foreign))
+    }
+
+    fn own_member(&self, owner: &Symbol, wanted: Wanted) -> Option<Symbol> {
+        let rules = owner.file.rules;
+        let belongs = |member: &Symbol| match member.details().and_then(|details| details.owner) {
+            _ if member.file.language != owner.file.language || member.is("extension") => false,
+            // A constructor that has its type's name is reached only by asking for it.
+            _ if wanted.usage != Usage::Any
+                && member.is_constructor()
+                && member.name == owner.name =>
+            {
                 false
             }
-            Language::Python => member.file.path == owner.file.path && lines.contains(&member.line),
-            _ if member.file.path == owner.file.path => true,
-            Language::Go => paths::folder(&member.file.path) == paths::folder(&owner.file.path),
-            Language::Rust => {
-                self.owner_at(site, member).is_some_and(|found| found.is_same_as(owner))
+            Some(_) => {
+                member.owner_name() == Some(&owner.name)
+                    && self.owner(member).is_some_and(|it| it.is_same_as(owner))
             }
-            Language::C | Language::CSharp | Language::Ruby => true,
-            _ => false,
+            None => !owner.is_function() && member.holder().is_some_and(|it| it.is_same_as(owner)),
         };
-        // A Rust field and its getter share a name, and the getter is the likelier to be meant.
-        let own = self
-            .known(name)
-            .into_iter()
-            .filter(belongs)
-            .min_by_key(|member| (!member.is_function(), member.is("declaration")));
-        own.or_else(|| self.inherited(site, owner, name))
+        if let Some(own) = wanted.choose(owner.file.symbols_named(wanted.name).filter(belongs)) {
+            return Some(own);
+        }
+        // Other files can add to some types.
+        let path = &owner.file.path;
+        let folder = match rules.imports() {
+            _ if !owner.is_type() && owner.kind != "module" || owner.is("local") => return None,
+            Imports::Go if owner.kind != "interface" => paths::folder(path),
+            Imports::Cargo if owner.kind != "trait" => {
+                paths::folder(self.modules.crate_root(path).unwrap_or(path))
+            }
+            _ if rules.has("open-types") => "",
+            _ => return None,
+        };
+        let candidates =
+            self.all_named(wanted.name, folder).unwrap_or_else(|| self.known(wanted.name));
+        wanted.choose(candidates.into_iter().filter(belongs))
     }
 
-    /// A member of one of the bases of a type, or of the trait that a method implements.
-    pub(super) fn inherited(&self, site: Site, heir: &Symbol, name: &str) -> Option<Symbol> {
-        let site = site.moved(&heir.file, heir.span.start_line.saturating_sub(1))?;
-        heir.bases.iter().find_map(|base| {
-            let base = self.evaluate(site, base)?.definition().filter(|base| base != heir)?;
-            self.find_member(site, &base, name)
+    fn member_of_record(&self, site: &Site, id: TermId, wanted: Wanted) -> Option<Value> {
+        site.terms.parts(id, "record")?.iter().rev().find_map(|&part| {
+            let term = site.terms.get(part)?;
+            let defined = site.file.symbol((term.kind == "definition").then_some(term.position));
+            if defined.as_ref().map_or(&term.name, |defined| &defined.name) == wanted.name {
+                return Some(self.evaluate(site, part));
+            }
+            // What is spread into it has no name of its own.
+            let spread = term.parts.first().filter(|_| term.kind == "spread")?;
+            Some(self.member(&self.evaluate(site, *spread), wanted))
+                .filter(|found| found.symbol().is_some())
         })
+    }
+
+    /// What a type extends, implements or embeds.
+    pub(super) fn bases(&self, symbol: &Symbol, arguments: &Arguments) -> Vec<Value> {
+        if !symbol.is_type() && symbol.kind != "module" {
+            return Vec::new();
+        }
+        let mut parts = vec![symbol.clone()];
+        if symbol.file.rules.has("open-types") {
+            let others = self.known(&symbol.name).into_iter();
+            parts.extend(others.filter(|other| other != symbol && other.is_same_as(symbol)));
+        }
+        let mut bases = Vec::new();
+        for part in &parts {
+            let site = Site::of_file(&part.file, arguments);
+            let declared = part.details().into_iter().flat_map(|details| &details.bases);
+            self.outside(part, || bases.extend(declared.map(|&base| self.evaluate(&site, base))));
+            let is_for_it =
+                |owner| self.evaluate(&site, owner).symbol().is_some_and(|it| it == *part);
+            let added = part.file.extensions.iter().filter(|extension| is_for_it(extension.owner));
+            bases.extend(added.flat_map(|it| &it.bases).map(|&base| self.evaluate(&site, base)));
+        }
+        bases.retain(|base| base.symbol().as_ref() != Some(symbol));
+        bases
+    }
+
+    /// The type that a member belongs to.
+    pub fn owner(&self, member: &Symbol) -> Option<Symbol> {
+        match self.attached_to(member) {
+            Some(owner) => owner.symbol(),
+            None => member.holder(),
+        }
+    }
+
+    /// A member in the middle of an expression, where a foreign type's may lead back to one of ours.
+    pub(super) fn member_or_extension(
+        &self,
+        site: &Site,
+        receiver: &Value,
+        term: &Term,
+        usage: Usage,
+    ) -> Value {
+        let (member, rules) = (self.member(receiver, Wanted::of(term, usage)), site.file.rules);
+        let is_standard = ["passing-calls", "element-calls", "mapping-calls", "factories"]
+            .iter()
+            .any(|it| rules.lists(it, &term.name));
+        if member.symbol().is_some()
+            || is_standard
+            || term.kind == "path"
+            || !rules.has("extensions")
+        {
+            return member;
+        }
+        // Kotlin and Scala import an extension by its name, so the file says whether there is one.
+        let is_imported = self.import_of(&site.file, term.line, &term.name).is_some();
+        let folder = if rules.has("explicit-imports") && !is_imported {
+            paths::folder(&site.file.path)
+        } else {
+            ""
+        };
+        match self.all_named(&term.name, folder) {
+            Some(_) => self.or_extension(member, receiver, site, term),
+            None => Value::Unknown,
+        }
+    }
+
+    /// Where a value's type has no such member, an extension of this repository may add it.
+    pub(super) fn or_extension(
+        &self,
+        member: Value,
+        receiver: &Value,
+        site: &Site,
+        term: &Term,
+    ) -> Value {
+        if member.symbol().is_some() {
+            return member;
+        }
+        let types = self.types_of(receiver);
+        let mut fitting = self.known(&term.name);
+        fitting.retain(|symbol| {
+            let Some(owner) = self.attached_to(symbol) else { return false };
+            let fits = match owner.symbol() {
+                // An extension can make a foreign type conform to one of our interfaces.
+                Some(owner)
+                    if owner.kind == "interface"
+                        && site.file.rules.has("extensions")
+                        && receiver.is_foreign() =>
+                {
+                    true
+                }
+                Some(owner) => {
+                    symbol.is("extension")
+                        && (receiver.is_unknown()
+                            || types.iter().any(|it| self.is_subtype(it, &owner)))
+                }
+                None => true,
+            };
+            fits && symbol.file.language == site.file.language
+        });
+        let Some(first) = fitting.first() else { return member };
+        if site.file.rules.has("explicit-imports") {
+            let imported = self.look_up(site, term, Usage::Call(None));
+            return if imported.symbol().is_some_and(|it| it.is("extension")) {
+                imported
+            } else {
+                member
+            };
+        }
+        let is_sure = !receiver.is_unknown()
+            && first.is("extension")
+            && fitting.iter().all(|it| it.is_same_as(first));
+        if is_sure { Value::of(first) } else { Value::Unknown }
+    }
+}
+
+impl Symbol {
+    /// The definition that it is a member of. A field that a constructor assigns is the type's.
+    fn holder(&self) -> Option<Self> {
+        let parent = self.parent()?;
+        let is_assigned =
+            parent.kind == "method" && (self.kind == "field" || parent.is_constructor());
+        if is_assigned { parent.parent() } else { Some(parent) }
     }
 }

@@ -1,208 +1,235 @@
-//! A bare name: in the scopes around it, in the file's imports, and then in its package.
+//! A bare name: in the definitions around it, in its file, and then in its package.
 
-use sleuth_heuristics::paths;
-use sleuth_sdk::syntax::Imported;
+use std::rc::Rc;
 
-use super::{Meaning, Site};
-use crate::{Graph, Language, Symbol};
-use sleuth_heuristics::text::{first_word, is_among};
+use sleuth_heuristics::paths::{self, Role};
+use sleuth_sdk::syntax::Term;
+
+use super::value::{Arguments, Site, Usage, Value, Wanted};
+use crate::{File, Graph, Imports, Symbol};
+
+/// The line from which another file looks into a module.
+pub(super) const FROM_OUTSIDE: u32 = 0;
 
 impl Graph {
-    pub(super) fn lookup(&self, site: Site, name: &str) -> Option<Meaning> {
-        let nested = self.in_enclosing_scopes(site, name).map(Meaning::Definition);
-        nested.or_else(|| self.offered(site, name)).or_else(|| self.in_package(site, name))
+    pub(super) fn look_up(&self, site: &Site, term: &Term, usage: Usage) -> Value {
+        let (file, wanted) = (&site.file, Wanted { name: &term.name, usage });
+        let rules = file.rules;
+        if rules.imports() == Imports::Cargo
+            && let Some(module) = self.relative_module(file, term)
+        {
+            return module;
+        }
+        let mut has_foreign_base = false;
+        let found = (self.in_enclosing_definitions(site, term, wanted, &mut has_foreign_base))
+            .or_else(|| self.in_file(file, term.line, wanted))
+            .or_else(|| match rules.imports() {
+                Imports::Go => self.in_package(file, wanted),
+                _ if rules.has_global_names() => self.in_visible_namespaces(file, term, wanted),
+                _ => None,
+            });
+        match found {
+            Some(found) => found,
+            None if rules.lists("top-types", wanted.name) => Value::Unknown,
+            None if rules.lists("primitive-types", wanted.name) => Value::Primitive,
+            None if has_foreign_base || rules.lists("built-in-types", wanted.name) => {
+                Value::Foreign
+            }
+            // Every name that Go and Rust do not import or define is built in, or made by a macro.
+            None if rules.imports() == Imports::Go => Value::Foreign,
+            None if rules.imports() == Imports::Cargo && self.is_external(file, wanted.name) => {
+                Value::Foreign
+            }
+            None => Value::Unknown,
+        }
     }
 
-    fn in_enclosing_scopes(&self, site: Site, name: &str) -> Option<Symbol> {
-        for (distance, scope) in site
-            .file
-            .around(site.line)
-            .filter(|scope| scope.is_function() || scope.is_type())
-            .enumerate()
-        {
-            let lines = scope.span.start_line..=scope.span.end_line;
-            let mut inside = site
-                .file
-                .symbols()
-                .filter(|inner| inner.name == name && lines.contains(&inner.line));
-            let found = if scope.is_function() {
-                inside.find(|inner| inner.is("local") && !inner.is_member())
-            } else {
-                // A Python class's body sees its members, though its methods do not.
-                let is_body = distance == 0 && site.file.language == Language::Python;
-                inside.find(|inner| {
-                    is_body && inner.line < site.line && inner.owner_name() == Some(&scope.name)
-                })
+    fn in_enclosing_definitions(
+        &self,
+        site: &Site,
+        term: &Term,
+        wanted: Wanted,
+        has_foreign_base: &mut bool,
+    ) -> Option<Value> {
+        let (file, rules) = (&site.file, site.file.rules);
+        let innermost = file.symbol(term.enclosing);
+        for around in std::iter::successors(innermost.clone(), Symbol::parent) {
+            if self.progress.heirs.borrow().contains(&around) {
+                continue;
+            }
+            // A Python class's body sees its members, though its methods do not.
+            let is_body = innermost.as_ref().is_some_and(|it| {
+                *it == around || !it.is_function() && it.parent().as_ref() == Some(&around)
+            });
+            let sees_children =
+                around.kind == "module" || is_body && rules.imports() == Imports::Python;
+            let is_child = |inner: &Symbol| {
+                inner.parent().as_ref() == Some(&around)
+                    && Some(inner)
+                        != innermost.as_ref().filter(|it| !it.is_function() && !it.is_type())
             };
-            if found.is_some() {
-                return found;
+            if sees_children
+                && let Some(child) = wanted.choose(file.symbols_named(wanted.name).filter(is_child))
+            {
+                return Some(self.as_value(&child));
+            }
+            if !rules.has("implicit-receiver") {
+                continue;
+            }
+            let owner = match self.attached_to(&around) {
+                Some(owner) => owner,
+                None if around.is_type() || around.kind == "module" && !around.bases.is_empty() => {
+                    Value::Named(around, site.arguments.clone())
+                }
+                None => continue,
+            };
+            let member = match &owner {
+                Value::Named(symbol, _) if symbol.name == wanted.name => return Some(owner),
+                // A type's name is rarely a member that another file adds, and looking costs a scan.
+                Value::Named(symbol, _)
+                    if rules.has("open-types")
+                        && wanted.usage == Usage::Read
+                        && self.modules.named(wanted.name).next().is_some()
+                        && symbol.file.symbols_named(wanted.name).next().is_none() =>
+                {
+                    continue;
+                }
+                Value::Named(symbol, arguments) => {
+                    self.member_of_hierarchy(symbol, arguments, wanted)
+                }
+                _ => None,
+            };
+            match member {
+                Some(member @ Value::Named(..)) => return Some(member),
+                Some(_) => *has_foreign_base = true,
+                None => {}
             }
         }
-        site.file.language.has_implicit_receiver().then(|| self.member_of_self(site, name))?
+        None
     }
 
-    /// What the top of the file binds to a name, by defining or importing it.
-    pub(super) fn offered(&self, site: Site, name: &str) -> Option<Meaning> {
-        let file = site.file;
-        let is_scoped = matches!(file.language, Language::Python | Language::JavaScript);
-        let defined = file.symbols().filter(|symbol| {
-            symbol.name == name
-                && !symbol.is_member()
-                && !symbol.is("local")
-                && (!is_scoped || symbol.container.is_none())
-                && (file.language != Language::Rust || symbol.kind != "variant")
-        });
-        let defined =
-            defined.min_by_key(|symbol| (symbol.is("declaration"), symbol.container.is_some()));
-        // Of several imports of one name, a function's own is the last before the line.
-        let imports =
-            file.imports.iter().filter(|import| bound_name(file.language, import) == Some(name));
-        let import =
-            imports.min_by_key(|import| (import.line > site.line, site.line.abs_diff(import.line)));
-        let is_in_scope = |import: &&Imported| {
-            file.around(import.line)
-                .next()
-                .is_some_and(|scope| (import.line..=scope.span.end_line).contains(&site.line))
-        };
-        let imported = |import| self.follow_import(site.moved(file, site.line)?, import);
-        if let Some(meaning) = import.filter(is_in_scope).and_then(imported) {
-            return Some(meaning);
-        }
-        if let Some(symbol) = defined
-            .clone()
-            .filter(|symbol| symbol.kind != "module" || file.language != Language::Rust)
-        {
-            return Some(Meaning::Definition(symbol));
-        }
-        if let Some(meaning) = import.and_then(imported) {
-            return Some(meaning);
-        }
-        if file.language == Language::Rust {
-            if let [path] = self.modules.resolve(&file.path, name)[..] {
-                return Some(Meaning::Module(vec![path.to_owned()]));
-            } else if defined.is_some() {
-                return Some(Meaning::Module(vec![file.path.clone()]));
-            }
-        }
-        self.through_wildcards(site, name)
-    }
-
-    fn through_wildcards(&self, site: Site, name: &str) -> Option<Meaning> {
-        let wildcards =
-            site.file.imports.iter().filter(|import| import.name.as_deref() == Some("*"));
-        let modules = wildcards
-            .flat_map(|import| self.modules.resolve(&site.file.path, &site.file.module_of(import)));
-        // Wildcards fan out, so each counts for several steps.
-        let site = Site { depth: site.depth + 2, ..site };
-        modules
-            .filter(|path| *path != site.file.path)
-            .find_map(|path| self.offered(site.moved(&self.file(path)?, 0)?, name))
-    }
-
-    fn follow_import(&self, site: Site, import: &Imported) -> Option<Meaning> {
-        let (from, language) = (&site.file.path, site.file.language);
-        let mut module = site.file.module_of(import);
-        if language == Language::Python && import.name.is_none() && import.alias.is_none() {
-            module = first_word(&module).to_owned();
-        }
-        let paths: Vec<_> =
-            self.modules.resolve(from, &module).into_iter().map(str::to_owned).collect();
-        let Some(name) = &import.name else {
-            return if paths.is_empty() {
-                self.unresolved(site, import)
-            } else {
-                Some(Meaning::Module(paths))
-            };
-        };
-        let inner = self.modules.resolve_within(from, &module, name);
-        if matches!(language, Language::Java | Language::Php)
-            && let Some(path) = inner
-        {
-            return self.offered(site.moved(&self.file(path)?, 0)?, name);
-        }
-        if let Some(path) = inner {
-            return Some(Meaning::Module(vec![path.to_owned()]));
-        }
-        if paths.is_empty() {
-            // Rust imports from enums and from modules that are themselves imported.
-            let is_indirect = language == Language::Rust && first_word(&module) != name;
-            let indirect = is_indirect.then(|| self.member_of_expression(site, &module, name));
-            return indirect.flatten().or_else(|| self.unresolved(site, import));
-        }
-        if paths.contains(from) {
+    /// What the top of a file binds to a name, by defining or importing it.
+    pub(super) fn in_file(&self, file: &Rc<File>, line: u32, wanted: Wanted) -> Option<Value> {
+        let key = (Rc::as_ptr(file), wanted.name.to_owned());
+        if self.progress.followed.borrow().contains(&key) {
             return None;
         }
-        self.member(site, &Meaning::Module(paths), name)
+        self.progress.followed.borrow_mut().push(key);
+        let found = self.step(|| self.bound_in_file(file, line, wanted)).flatten();
+        self.progress.followed.borrow_mut().pop();
+        found
     }
 
-    /// An import that leads to no file is foreign, unless it may be an alias of one that is here.
-    fn unresolved(&self, site: Site, import: &Imported) -> Option<Meaning> {
-        let module = &import.module;
-        let may_be_ours = match site.file.language {
-            Language::JavaScript | Language::Go => {
-                module.contains('/') && self.modules.named(paths::stem(module)).next().is_some()
-            }
-            Language::Rust => is_among(first_word(module), "crate self super"),
-            _ => false,
+    fn bound_in_file(&self, file: &Rc<File>, line: u32, wanted: Wanted) -> Option<Value> {
+        let defined = wanted.choose(file.symbols_named(wanted.name).filter(is_top_level));
+        let import = self.import_of(file, line, wanted.name);
+        // From outside, an ES module has only what it exports, and `export *` may have the rest.
+        let is_closed = line == FROM_OUTSIDE && file.rules.imports() == Imports::Node;
+        let defined = defined.filter(|symbol| !is_closed || !symbol.is("private"));
+        let import = import.filter(|import| !is_closed || import.is("re-export"));
+        // An import within a function or an inline module hides what the file defines.
+        let is_nearer = import.is_some_and(|import| {
+            let scope = file.around(import.line).find(|it| it.is_function() || it.kind == "module");
+            scope.is_some_and(|scope| scope.span.contains(line))
+        });
+        // A call of `name` means the imported function, beside the module of that name that has it.
+        let is_module_called =
+            wanted.usage != Usage::Read && defined.as_ref().is_some_and(|it| it.kind == "module");
+        let imported = || self.follow_import(file, import?, wanted);
+        let is_prototype = defined
+            .as_ref()
+            .is_some_and(|it| it.is("declaration") && file.rules.has("separate-declarations"));
+        let defined = defined.filter(|_| !is_prototype).map(|symbol| self.as_value(&symbol));
+        let found = if is_nearer || is_module_called {
+            imported().or(defined)
+        } else {
+            defined.or_else(imported)
         };
-        (!may_be_ours && !module.starts_with('.')).then_some(Meaning::Foreign)
+        found.or_else(|| self.through_wildcards(file, wanted)).or_else(|| {
+            match file.rules.imports() {
+                Imports::Cargo => Value::module(self.modules.resolve(&file.path, wanted.name)),
+                _ => None,
+            }
+        })
     }
 
-    /// What `export default` or `module.exports` is given.
-    pub(super) fn default_export(&self, site: Site) -> Option<Meaning> {
-        let file = site.file;
-        (1..=file.total_lines).rev().find_map(|line| {
-            let text = file.line(line);
-            let value =
-                text.strip_prefix("export default ").or(text.strip_prefix("module.exports = "))?;
-            let declared = file.symbols().find(|symbol| symbol.line == line && !symbol.is_member());
-            declared.map(Meaning::Definition).or_else(|| match value.starts_with('{') {
-                true => Some(Meaning::Module(vec![file.path.clone()])),
-                false => self
-                    .offered(site.moved(file, line)?, first_word(value.trim_start_matches("new "))),
+    /// `mod name;` stands for another file.
+    pub(super) fn as_value(&self, symbol: &Symbol) -> Value {
+        let is_elsewhere = symbol.kind == "module" && symbol.is("declaration");
+        let path = symbol.qualified_name().replace('.', "::");
+        let files =
+            is_elsewhere.then(|| self.modules.resolve(&symbol.file.path, &format!("self::{path}")));
+        files.and_then(Value::module).unwrap_or_else(|| Value::of(symbol))
+    }
+
+    /// Rust's `crate`, `self` and `super`.
+    fn relative_module(&self, file: &Rc<File>, term: &Term) -> Option<Value> {
+        match &*term.name {
+            "super" if file.is_in_inline_module(term.line) => Value::module([&*file.path]),
+            "crate" | "self" | "super" => {
+                Value::module(self.modules.resolve(&file.path, &term.name))
+            }
+            _ => None,
+        }
+    }
+
+    /// A name from another file of the same Go package.
+    fn in_package(&self, file: &Rc<File>, wanted: Wanted) -> Option<Value> {
+        let rules = file.rules;
+        if rules.lists("primitive-types", wanted.name) || rules.lists("top-types", wanted.name) {
+            return None;
+        }
+        let found =
+            self.in_folder(paths::folder(&file.path), wanted, |it| it.file.package == file.package);
+        // A package need not have its folder's name.
+        found.or_else(|| {
+            let mut unnamed =
+                file.imports.iter().filter(|it| it.alias.is_none() && it.name.is_none());
+            unnamed.find_map(|import| {
+                let paths = self.modules.resolve(&file.path, &import.module);
+                let is_it = import.module.contains(wanted.name)
+                    && self.file(paths.first()?)?.package.as_deref() == Some(wanted.name);
+                Value::module(paths).filter(|_| is_it)
             })
         })
     }
 
-    /// A name that needs no import.
-    fn in_package(&self, site: Site, name: &str) -> Option<Meaning> {
-        let (from, language) = (&site.file.path, site.file.language);
-        match language {
-            Language::Go => self.load(self.modules.siblings(from)),
-            _ if language.has_global_names() => self.load(self.modules.named(name).take(8)),
-            _ => return None,
-        }
-        let mut found = self.known(name);
-        found.retain(|symbol| {
-            let is_file_local = language == Language::C
-                && symbol.is("private")
-                && !paths::is_header(&symbol.file.path);
-            symbol.file.language == language
-                && !symbol.is_member()
-                && !symbol.is("local")
-                && !is_file_local
+    pub(super) fn in_folder(
+        &self,
+        folder: &str,
+        wanted: Wanted,
+        fits: impl Fn(&Symbol) -> bool,
+    ) -> Option<Value> {
+        let is_there =
+            |it: &Symbol| paths::folder(&it.file.path) == folder && is_top_level(it) && fits(it);
+        let known = wanted.choose(self.known(wanted.name).into_iter().filter(is_there));
+        let found = known.or_else(|| {
+            wanted.choose(self.all_named(wanted.name, folder)?.into_iter().filter(is_there))
         });
-        let is_beside = |symbol: &Symbol| paths::folder(&symbol.file.path) == paths::folder(from);
-        if language == Language::Go || (language != Language::C && found.iter().any(is_beside)) {
-            found.retain(is_beside);
+        found.as_ref().map(Value::of)
+    }
+
+    /// pytest gives a test's parameter the value of the fixture of that name.
+    pub(super) fn fixture(&self, site: &Site, parameter: &Term) -> Option<Value> {
+        let file = &site.file;
+        if !file.rules.has("parameters-from-fixtures") || file.role != Role::Test {
+            return None;
         }
-        let first = found.iter().min_by_key(|symbol| symbol.is("declaration"))?;
-        let is_one = language == Language::Go || found.iter().all(|other| other.is_same_as(first));
-        is_one.then(|| Meaning::Definition(first.clone()))
+        let shared = self
+            .modules
+            .named("conftest")
+            .filter(|it| paths::is_within(&file.path, paths::folder(it)));
+        let mut paths: Vec<_> = shared.collect();
+        paths.sort_by_key(|path| std::cmp::Reverse(path.len()));
+        let around = file.symbol(parameter.enclosing);
+        let is_fixture = |it: &Symbol| it.is("decorated") && Some(it) != around.as_ref();
+        let mut files = [&*file.path].into_iter().chain(paths).filter_map(|path| self.file(path));
+        let fixture =
+            files.find_map(|file| file.symbols_named(&parameter.name).find(is_fixture))?;
+        Some(self.result(&Value::Named(fixture, Arguments::default()), &[]))
     }
 }
 
-/// The name by which a file knows what it imports.
-fn bound_name(language: Language, import: &Imported) -> Option<&str> {
-    let module = import.module.as_str();
-    import.alias.as_deref().or(import.name.as_deref()).or(match language {
-        Language::Python | Language::Rust => Some(first_word(module)),
-        Language::Go => {
-            let is_version = |part: &&str| {
-                part.strip_prefix('v').is_some_and(|rest| rest.parse::<u32>().is_ok())
-            };
-            module.rsplit('/').find(|part| !is_version(part)).map(paths::module_name)
-        }
-        _ => None,
-    })
+fn is_top_level(symbol: &Symbol) -> bool {
+    symbol.container.is_none() && !symbol.is_member() && !symbol.is("local")
 }

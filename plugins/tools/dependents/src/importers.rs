@@ -5,14 +5,16 @@ use std::rc::Rc;
 
 use sleuth_code_graph::{File, Graph, Language, Symbol, Unparsed};
 use sleuth_heuristics::paths::{self, Role};
-use sleuth_heuristics::text::{around, first_word, is_among};
+use sleuth_heuristics::text::{any_of, around, first_word, is_among};
 use sleuth_sdk::Result;
-use sleuth_sdk::search::Hit;
+use sleuth_sdk::search::{self, Hit, Pattern};
 use sleuth_sdk::syntax::Imported;
 
 use crate::Subject;
 
 const MOST_NAMES: usize = 60;
+const HITS_A_FILE: u32 = 300;
+const MOST_HITS: u32 = 40_000;
 
 pub struct Importer {
     pub path: String,
@@ -36,15 +38,13 @@ pub fn find(graph: &Graph, subject: &Subject) -> Result<(Vec<Importer>, usize)> 
         .chain(offered.iter().map(|symbol| &symbol.name))
         .map(String::as_str)
         .collect();
-    graph.search(&words)?;
     let mut candidates: BTreeMap<String, Vec<Hit>> = BTreeMap::new();
-    for word in words.iter().collect::<BTreeSet<_>>() {
-        for hit in graph
-            .mentions_of(word)
-            .iter()
-            .filter(|hit| !own.contains(&*hit.path) && may_import(hit, word))
-        {
-            candidates.entry(hit.path.clone()).or_default().push(hit.clone());
+    for hit in lines_with(&words)? {
+        let is_comment = Language::of(&hit.path).is_some_and(|it| it.looks_like_comment(&hit.text));
+        let is_skipped =
+            is_comment || own.contains(&*hit.path) || paths::role(&hit.path) == Role::Derived;
+        if !is_skipped && words.iter().any(|word| may_import(&hit, word)) {
+            candidates.entry(hit.path.clone()).or_default().push(hit);
         }
     }
     let mut paths: Vec<_> = candidates.keys().map(String::as_str).collect();
@@ -117,6 +117,18 @@ pub fn find(graph: &Graph, subject: &Subject) -> Result<(Vec<Importer>, usize)> 
     Ok((importers, unparsed))
 }
 
+/// The lines of source that hold one of the words.
+fn lines_with(words: &[&str]) -> Result<Vec<Hit>> {
+    let pattern = Pattern::regex(any_of(words)).option("whole-word");
+    let found = search::grep(&pattern, &Language::scope(), HITS_A_FILE, MOST_HITS)?;
+    if found.hits.len() < MOST_HITS as usize {
+        return Ok(found.hits);
+    }
+    // Better a few lines of every file than all the lines of the first files.
+    let share = (u64::from(MOST_HITS) / found.total_files.max(1)).max(1) as u32;
+    Ok(search::grep(&pattern, &Language::scope(), share, MOST_HITS)?.hits)
+}
+
 /// The first line of each file, among those that are not parsed, that names the subject.
 fn in_unparsed_code(subject: &Subject) -> Result<Vec<Importer>> {
     let mut found = match subject.files.first().and_then(|path| Language::of(path)) {
@@ -154,8 +166,9 @@ fn may_import(hit: &Hit, word: &str) -> bool {
         !line.contains(['(', '=', ';', '.']) || (hit.path.ends_with(".go") && line.ends_with('"'));
     is_among(
         first_word(line),
-        "import from use pub export include require require_relative using extern",
+        "import from use pub export include require require_relative using extern alias source part",
     ) || is_entry
+        || line.starts_with(". ")
         || line.contains("require")
         || line.contains("import(")
         || around(line, word).any(|(_, after)| after.starts_with("::"))

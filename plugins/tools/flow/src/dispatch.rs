@@ -1,9 +1,8 @@
 //! Calls whose callee is a value, and which of them hands a request to the user's own code.
 
-use sleuth_code_graph::{Meaning, Symbol};
+use sleuth_code_graph::{Meaning, Reference, Symbol};
 use sleuth_heuristics::text::{after_brackets, around, is_among};
 use sleuth_heuristics::words;
-use sleuth_sdk::syntax::Reference;
 
 use crate::walk::Walk;
 

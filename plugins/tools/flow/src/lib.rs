@@ -25,6 +25,8 @@ struct Flow;
 struct Arguments {
     /// The function to start from, such as `App.run`, or "the entry point".
     from: String,
+    /// The file or folder of the `from` that is meant, if the name has several definitions.
+    defined_in: Option<String>,
     /// The function to arrive at, or "the handler". Without it, lists what `from` calls.
     to: Option<String>,
     /// What travels along the path, such as "request". It helps to choose among entry points.
@@ -47,7 +49,7 @@ impl Tool for Flow {
             .into_iter()
             .filter(|word| !words::is_filler(word))
             .collect();
-        let mut starts = functions(&graph, &arguments.from)?;
+        let mut starts = functions(&graph, &arguments.from, arguments.defined_in.as_deref())?;
         if is_described(&arguments.from, &starts)
             && words::split(&arguments.from).iter().any(|word| is_among(word, "entry entrypoint"))
         {
@@ -61,7 +63,7 @@ impl Tool for Flow {
             walk.advance()?;
             return Ok(answer::callees(&walk));
         };
-        let goals = functions(&graph, to)?;
+        let goals = functions(&graph, to, None)?;
         if is_described(to, &goals) && dispatch::is_handler(to) {
             while walk.advance()? {}
             return Ok(match dispatch::likeliest(&walk, &subject) {
@@ -85,10 +87,10 @@ fn is_described(written: &str, named: &[Symbol]) -> bool {
 }
 
 /// The functions that some words name. A class stands for its methods.
-fn functions(graph: &Graph, written: &str) -> Result<Vec<Symbol>> {
+fn functions(graph: &Graph, written: &str, place: Option<&str>) -> Result<Vec<Symbol>> {
     let Some(name) = written_name(written) else { return Ok(Vec::new()) };
     let mut found = Vec::new();
-    for symbol in graph.definitions(&name)? {
+    for symbol in graph.definitions_in(&name, place)? {
         if symbol.is_function() {
             found.push(symbol);
         } else if symbol.is_type() {

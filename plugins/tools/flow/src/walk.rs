@@ -2,10 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use sleuth_code_graph::{Graph, Meaning, Symbol};
+use sleuth_code_graph::{Graph, Meaning, Reference, Symbol};
 use sleuth_heuristics::words;
 use sleuth_sdk::Result;
-use sleuth_sdk::syntax::Reference;
 
 use crate::back::WayBack;
 use crate::dispatch::{self, Site};

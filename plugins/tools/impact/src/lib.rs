@@ -19,6 +19,8 @@ struct Impact;
 struct Arguments {
     /// A function, type or constant, such as `Session.save`, or a source file.
     name: String,
+    /// The file or folder of the definition that is meant, if the name has several.
+    defined_in: Option<String>,
     /// Ask for the tests that reach it, rather than for all that does.
     #[serde(default)]
     tests: bool,
@@ -39,7 +41,9 @@ impl Tool for Impact {
 
     fn run(arguments: Arguments) -> Result<Report> {
         let graph = Graph::open(arguments.exhaustive)?;
-        let Some((subject, seeds)) = subject(&graph, &arguments.name)? else {
+        let Some((subject, seeds)) =
+            subject(&graph, &arguments.name, arguments.defined_in.as_deref())?
+        else {
             return without_a_parse(&arguments);
         };
         let depth = arguments.depth.unwrap_or(DEFAULT_DEPTH).clamp(1, DEEPEST);
@@ -67,12 +71,16 @@ fn without_a_parse(arguments: &Arguments) -> Result<Report> {
 }
 
 /// What to call the code in question, and its definitions.
-fn subject(graph: &Graph, written: &str) -> Result<Option<(String, Vec<Symbol>)>> {
+fn subject(
+    graph: &Graph,
+    written: &str,
+    place: Option<&str>,
+) -> Result<Option<(String, Vec<Symbol>)>> {
     let file =
         graph.modules.described_by(written).into_iter().next().and_then(|path| graph.file(path));
     let is_path = written.contains('/') || sleuth_code_graph::Language::of(written).is_some();
     if let Some(name) = written_name(written).filter(|_| !is_path) {
-        let seeds = graph.definitions(&name)?;
+        let seeds = graph.definitions_in(&name, place)?;
         match &seeds[..] {
             [] => {}
             [seed] => return Ok(Some((format!("`{}` ({})", seed.label(), seed.place()), seeds))),

@@ -40,7 +40,7 @@ pub fn follow(graph: &Graph, seeds: &[Symbol], depth: u32) -> Result<Reach> {
         reach.levels += 1;
         reach.unfollowed.extend(frontier.split_off(frontier.len().min(WIDEST_LEVEL)));
         let uses = graph.uses(&frontier)?;
-        reach.unparsed_files += uses.unparsed.len();
+        reach.unparsed_files += uses.unparsed.len() + uses.refused.len();
         reach.dispatched.extend(frontier.drain(..).filter(is_called_unnamed));
         for found in uses.found {
             if found.basis == Basis::NameOnly {
@@ -54,7 +54,7 @@ pub fn follow(graph: &Graph, seeds: &[Symbol], depth: u32) -> Result<Reach> {
                 continue;
             }
             seen.extend(caller.clone());
-            let is_sure = found.basis.is_resolved()
+            let is_sure = found.basis < Basis::Dispatch
                 && found.target.as_ref().is_none_or(|target| !unsure.contains(target));
             let is_test = found.is_in_tests() && caller.as_ref().is_none_or(is_run_as_test);
             if let Some(caller) = caller.filter(|_| !is_test && found.basis != Basis::NameOnly) {

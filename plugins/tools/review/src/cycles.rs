@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use sleuth_code_graph::Language;
+use sleuth_code_graph::Rules;
 use sleuth_heuristics::paths;
-use sleuth_sdk::Citation;
+use sleuth_sdk::{Citation, Result};
 
+use crate::erased;
 use crate::finding::{Finding, Risk};
 use crate::rings::{shortest_ring, tangles};
 use crate::survey::Survey;
@@ -16,7 +17,7 @@ const STEPS_SHOWN: usize = 5;
 type Imports<'a> = BTreeMap<&'a str, BTreeMap<&'a str, (&'a str, u32)>>;
 
 /// Adds to `support` the imports that the evidence cites.
-pub fn findings(survey: &Survey, support: &mut Vec<Citation>) -> Vec<Finding> {
+pub fn findings(survey: &Survey, support: &mut Vec<Citation>) -> Result<Vec<Finding>> {
     let mut imports = Imports::new();
     for (position, file) in survey.subjects() {
         for edge in survey.imports[position]
@@ -36,10 +37,17 @@ pub fn findings(survey: &Survey, support: &mut Vec<Citation>) -> Vec<Finding> {
         }
     }
     let names: Vec<_> = imports.keys().copied().collect();
-    let edges: Vec<Vec<_>> = imports
-        .values()
-        .map(|targets| targets.keys().filter_map(|to| names.binary_search(to).ok()).collect())
-        .collect();
+    let edges_of = |imports: &Imports<'_>| -> Vec<Vec<_>> {
+        let position = |to: &&str| names.binary_search(to).ok();
+        imports.values().map(|targets| targets.keys().filter_map(position).collect()).collect()
+    };
+    // Telling which imports are erased takes another parse, so only files in a cycle get one.
+    for member in tangles(&edges_of(&imports)).into_iter().flatten() {
+        let Some(position) = survey.position(names[member]) else { continue };
+        let erased = erased::imports_of(survey, &survey.files[position])?;
+        imports.entry(names[member]).or_default().retain(|to, _| !erased.contains(to));
+    }
+    let edges = edges_of(&imports);
     let mut tangles = tangles(&edges);
     tangles.sort_by_key(|members| std::cmp::Reverse(members.len()));
 
@@ -84,13 +92,10 @@ pub fn findings(survey: &Survey, support: &mut Vec<Citation>) -> Vec<Finding> {
             next_step: "move what both sides need into a module that imports neither".to_owned(),
         }
     };
-    tangles.iter().map(finding).collect()
+    Ok(tangles.iter().map(finding).collect())
 }
 
 /// Whether importing the file runs or pastes it, so that a cycle can see it half loaded.
 fn loads_in_order(path: &str) -> bool {
-    matches!(
-        Language::of(path),
-        Some(Language::Python | Language::JavaScript | Language::Ruby | Language::C)
-    )
+    Rules::of(path).is_some_and(|rules| rules.has("runs-on-import"))
 }

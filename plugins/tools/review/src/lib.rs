@@ -3,7 +3,9 @@
 mod cycles;
 mod descriptor;
 mod diagram;
+mod erased;
 mod finding;
+mod fragments;
 mod hotspots;
 mod mentions;
 mod oversized;
@@ -75,7 +77,7 @@ impl Tool for Review {
         let (mut findings, mut support) = (Vec::new(), Vec::new());
         let modules = diagram::Diagram::of(&survey);
         if wants(Category::Cycles) {
-            findings.extend(cycles::findings(&survey, &mut support));
+            findings.extend(cycles::findings(&survey, &mut support)?);
         }
         if wants(Category::Hotspots) {
             match hotspots::findings(&survey) {

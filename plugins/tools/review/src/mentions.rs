@@ -6,16 +6,16 @@ use std::collections::{BTreeSet, HashMap};
 use sleuth_code_graph::Language;
 use sleuth_heuristics::paths::{self, Role};
 use sleuth_heuristics::text::is_among;
-use sleuth_heuristics::words;
+use sleuth_sdk::syntax::{self, FileMentions};
 use sleuth_sdk::types::Scope;
 use sleuth_sdk::{Result, files, ui};
 
+use crate::fragments::Fragments;
 use crate::survey::Survey;
 
 /// A name with more mentions than this is in use, and no more of them are kept.
 pub const MOST_KEPT: usize = 48;
-const MOST_BYTES: usize = 250 << 20;
-const LARGEST_FILE: u32 = 4 << 20;
+const FILES_A_CALL: usize = 1000;
 const MOST_FILES: u32 = 60_000;
 /// A name that more files define than this says nothing about which of them is meant.
 const MOST_DEFINERS: usize = 3;
@@ -44,9 +44,7 @@ pub struct Mentions<'a> {
     /// For each file of the survey, the files whose top-level names it holds, or whose module it
     /// names in a string, as a command or a plugin is named.
     pub named_files: Vec<BTreeSet<usize>>,
-    /// The starts of names that are put together at run time, such as `visit_` in `"visit_" + kind`.
-    prefixes: BTreeSet<(Language, String)>,
-    suffixes: BTreeSet<(Language, String)>,
+    fragments: Fragments,
     /// Whether every file was read. If not, the files under review were.
     pub is_complete: bool,
 }
@@ -70,44 +68,31 @@ impl<'a> Mentions<'a> {
                 }
             }
         }
-        let listing = files::paths(&Scope::all(), &[], MOST_FILES)?;
+        let words: Vec<_> = names.keys().copied().collect();
         let mut mentions = Self {
             names,
             named_files: vec![BTreeSet::new(); survey.files.len()],
-            prefixes: BTreeSet::new(),
-            suffixes: BTreeSet::new(),
-            is_complete: survey.is_complete && !listing.truncated,
+            fragments: Fragments::find()?,
+            is_complete: survey.is_complete,
         };
-        // A bundle repeats the source, dead parts and all.
-        let is_worth_reading = |path: &&str| {
-            let is_built = paths::role(path) == Role::Derived
-                && (path.contains(".min.")
-                    || path.split('/').any(|part| is_among(part, "dist node_modules")));
-            !is_built
-                && !is_among(paths::extension(path), NOT_CODE)
-                && survey.position(path).is_none_or(|position| !survey.is_subject(position))
-        };
-        let others = listing
-            .paths
-            .iter()
-            .map(String::as_str)
-            .filter(|_| mentions.is_complete)
-            .filter(is_worth_reading);
-        let paths: Vec<_> =
-            survey.subjects().map(|(_, file)| file.path.as_str()).chain(others).collect();
-        let mut bytes = 0;
-        for (index, path) in paths.iter().enumerate() {
-            if index % 64 == 0 {
-                ui::progress("files searched for uses", index as u64, Some(paths.len() as u64))?;
-            }
-            // One that cannot be read as text holds no names.
-            let Ok(file) = files::read(path, None, LARGEST_FILE) else { continue };
-            mentions.read(survey, path, &file.text);
-            bytes += file.text.len();
-            if bytes > MOST_BYTES {
-                mentions.is_complete = false;
-                break;
-            }
+        let listing = files::paths(&Scope::all(), &[], MOST_FILES)?;
+        mentions.is_complete &= !listing.truncated;
+        let mut paths: Vec<_> = survey.subjects().map(|(_, file)| file.path.clone()).collect();
+        if mentions.is_complete {
+            let is_subject =
+                |path: &str| survey.position(path).is_some_and(|it| survey.is_subject(it));
+            paths
+                .extend(listing.paths.into_iter().filter(|it| !is_subject(it) && may_use_code(it)));
+        }
+        let sought: Vec<_> = words.iter().map(|&word| word.to_owned()).collect();
+        for (index, batch) in paths.chunks(FILES_A_CALL).enumerate() {
+            ui::progress(
+                "files searched for uses",
+                (index * FILES_A_CALL) as u64,
+                Some(paths.len() as u64),
+            )?;
+            let found = syntax::mentions(&sought, &Scope::paths(batch), MOST_KEPT as u32 + 1)?;
+            found.iter().for_each(|file| mentions.add(survey, &words, file));
         }
         Ok(mentions)
     }
@@ -126,115 +111,42 @@ impl<'a> Mentions<'a> {
     }
 
     pub fn may_be_assembled(&self, name: &str, language: Language) -> bool {
-        let has = |parts: &BTreeSet<(Language, String)>, part: &str| {
-            parts.contains(&(language, part.to_owned()))
-        };
-        let opens_a_word =
-            |&(at, letter): &(usize, char)| !letter.is_lowercase() || name[..at].ends_with('_');
-        name.char_indices()
-            .skip(1)
-            .filter(opens_a_word)
-            .any(|(at, _)| has(&self.prefixes, &name[..at]) || has(&self.suffixes, &name[at..]))
+        self.fragments.may_be_assembled(name, language)
     }
 
-    fn read(&mut self, survey: &Survey, path: &str, text: &str) {
+    fn add(&mut self, survey: &Survey, words: &[&'a str], file: &FileMentions) {
+        let (path, role) = (&file.path, paths::role(&file.path));
         let (position, language) = (survey.position(path), Language::of(path));
-        let is_documentation = paths::role(path) == Role::Documentation
-            && !is_among(paths::extension(path), "html mdx");
-        let (is_source, is_test) =
-            (paths::role(path) == Role::Source, paths::role(path) == Role::Test);
-        let mut is_comment = language.map(Language::comment_reader);
-        for (line, code) in (1..).zip(text.lines()) {
-            // Go's directives, such as `//export` and `//go:linkname`, are written as comments.
-            let is_directive = code.starts_with("//go:") || code.starts_with("//export ");
-            if is_comment.as_mut().is_some_and(|is_comment| is_comment(code)) && !is_directive {
+        let is_documentation =
+            role == Role::Documentation && !is_among(paths::extension(path), "html mdx");
+        for mention in &file.mentions {
+            let word = words[mention.name as usize];
+            let Some(name) = self.names.get_mut(word) else { continue };
+            if is_documentation {
+                name.is_documented = true;
                 continue;
             }
-            for word in words::identifiers(code) {
-                if let Some(language) = language.filter(|_| is_source && word.len() > 1) {
-                    self.note_fragment(language, code, word);
-                }
-                let Some(name) = self.names.get_mut(word) else { continue };
-                if is_documentation {
-                    name.is_documented = true;
-                    continue;
-                }
-                if let Some(position) = position
-                    && (1..=MOST_DEFINERS).contains(&name.modules.len())
-                    && ends_a_string(code, word)
-                {
-                    self.named_files[position].extend(&name.modules);
-                }
-                if is_test && !name.modules.is_empty() && !name.is_quoted_in_a_test {
-                    name.is_quoted_in_a_test = sides(code, word).0.contains(['"', '\'']);
-                }
-                if name.mentions.len() <= MOST_KEPT {
-                    name.mentions
-                        .push(Mention { file: position.map(|position| position as u32), line });
-                }
-                if let Some(position) =
-                    position.filter(|_| name.definers.len() <= MOST_DEFINERS && word.len() > 3)
-                {
-                    let definers = name
-                        .definers
-                        .iter()
-                        .filter(|&&definer| Some(survey.files[definer].language) == language);
-                    self.named_files[position].extend(definers);
-                }
+            name.is_quoted_in_a_test |= role == Role::Test && mention.follows_quote;
+            if name.mentions.len() <= MOST_KEPT {
+                name.mentions
+                    .push(Mention { file: position.map(|it| it as u32), line: mention.line });
             }
-        }
-    }
-
-    fn note_fragment(&mut self, language: Language, code: &str, word: &str) {
-        let (before, after) = sides(code, word);
-        let is_quote = |letter: char| matches!(letter, '"' | '\'' | '`');
-        if before.ends_with(is_quote) || before.ends_with("\":") {
-            let is_joined = after.strip_prefix(is_quote).is_some_and(|rest| {
-                word.ends_with('_')
-                    || rest.trim_start().starts_with(if language == Language::Php {
-                        '.'
-                    } else {
-                        '+'
-                    })
-            });
-            let is_filled =
-                ["{", "%s", "${", "#{", "$"].iter().any(|opening| after.starts_with(opening));
-            if (is_joined || is_filled) && word.contains(char::is_alphabetic) {
-                self.prefixes.insert((language, word.to_owned()));
+            let Some(position) = position else { continue };
+            if mention.ends_string && name.modules.len() <= MOST_DEFINERS {
+                self.named_files[position].extend(&name.modules);
             }
-        }
-        if after.starts_with(is_quote) {
-            let suffix = match word.strip_prefix('s').filter(|_| before.ends_with('%')) {
-                Some(suffix) => suffix,
-                None if before.ends_with('}')
-                    || before
-                        .strip_suffix(is_quote)
-                        .is_some_and(|rest| rest.trim_end().ends_with('+')) =>
-                {
-                    word
-                }
-                None => "",
-            };
-            if suffix.len() > 2 && !suffix.starts_with(char::is_lowercase) {
-                self.suffixes.insert((language, suffix.to_owned()));
+            if name.definers.len() <= MOST_DEFINERS && word.len() > 3 {
+                let is_kin = |definer: &&usize| Some(survey.files[**definer].language) == language;
+                self.named_files[position].extend(name.definers.iter().filter(is_kin));
             }
-        }
-        // C's preprocessor pastes tokens.
-        if language == Language::C && after.trim_start().starts_with("##") {
-            self.prefixes.insert((language, word.to_owned()));
-        } else if language == Language::C && before.trim_end().ends_with("##") {
-            self.suffixes.insert((language, word.to_owned()));
         }
     }
 }
 
-/// What stands before and after `word`, which is a part of `code`.
-fn sides<'a>(code: &'a str, word: &str) -> (&'a str, &'a str) {
-    let start = word.as_ptr().addr() - code.as_ptr().addr();
-    (&code[..start], &code[start + word.len()..])
-}
-
-fn ends_a_string(code: &str, word: &str) -> bool {
-    let (before, after) = sides(code, word);
-    before.ends_with(['"', '\'', '.', '/']) && after.starts_with(['"', '\''])
+/// A bundle repeats the source, dead parts and all.
+fn may_use_code(path: &str) -> bool {
+    let is_built = paths::role(path) == Role::Derived
+        && (path.contains(".min.")
+            || path.split('/').any(|part| is_among(part, "dist node_modules")));
+    !is_built && !is_among(paths::extension(path), NOT_CODE)
 }

@@ -80,7 +80,7 @@ fn long_function(name: &str, place: Citation, lines: usize) -> Option<(usize, Fi
 
 fn lines_of_code(function: &Symbol) -> usize {
     let (file, mut is_in_docstring) = (&function.file, false);
-    let mut is_comment = file.language.comment_reader();
+    let is_comment = |line: &str| file.language.looks_like_comment(line);
     let is_code = |line: &&str| {
         let was_in_docstring = is_in_docstring;
         is_in_docstring ^= line.matches("\"\"\"").count() % 2 == 1;

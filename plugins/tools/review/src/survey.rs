@@ -55,6 +55,8 @@ impl Survey {
         let modules = Modules::list()?;
         let within = within.unwrap_or_default();
         let standing = |path: &String| match paths::role(path) {
+            // A notebook is run by hand, so what it leaves unused or untested is no fault.
+            Role::Source if paths::extension(path) == "ipynb" => Some(1),
             Role::Source if paths::is_within(path, within) => Some(0),
             Role::Source => Some(1),
             Role::Test if wants_tests => Some(2),

@@ -1,5 +1,6 @@
 //! Finds a name's definitions: one scan for the word, then a parse of the likeliest files.
 
+use sleuth_code_graph::Rules;
 use sleuth_heuristics::built::Sources;
 use sleuth_heuristics::definitions;
 use sleuth_heuristics::paths::{self, Role};
@@ -14,13 +15,16 @@ use crate::outline;
 
 const MOST_HITS: u32 = 4000;
 const MOST_FILES_PARSED: usize = 16;
+/// On the scale of [`merit`].
+const BODY_MERIT: f32 = 4.0;
+const COMPONENT_MERIT: f32 = 6.0;
 const RE_EXPORT: &str = "re-export";
 const MOST_RESULTS: usize = 12;
 /// Even the only definition of a name is sometimes not the place that was wanted.
 const MOST_CONFIDENCE: f32 = 0.98;
 
 pub struct Name<'a> {
-    written: &'a str,
+    pub written: &'a str,
     /// Without the `?` or `!` that may be its own or the question's.
     pub last: &'a str,
     /// The part before the last: a type, a module or a package.
@@ -61,7 +65,7 @@ struct Mentions<'a> {
     promise: f32,
 }
 
-pub fn look_up(name: &Name<'_>, within: Option<&str>) -> Result<Lookup> {
+pub fn look_up(name: &Name<'_>, within: Option<&str>, wants_bodies: bool) -> Result<Lookup> {
     let scope = Scope::paths(within);
     let found = search::grep(
         &Pattern::literal(name.last).option("whole-word"),
@@ -81,13 +85,25 @@ pub fn look_up(name: &Name<'_>, within: Option<&str>) -> Result<Lookup> {
     files.retain(|file| !sources.gave(&file.hits[0].path));
     files.sort_by(|a, b| b.promise.total_cmp(&a.promise));
 
-    // Fields, variants and the like look like any other line, so with no likely line all are tried.
-    let is_own_code = |file: &Mentions<'_>| paths::role(&file.hits[0].path) == Role::Source;
-    let likely = files.iter().any(|file| file.defining.is_some() && is_own_code(file));
-    let worth_parsing = |file: &&Mentions<'_>| {
-        if likely { file.defining.is_some() } else { paths::language(&file.hits[0].path).is_some() }
+    // The host says which files may define it. Their text only puts them in order.
+    let mentioning = Scope::paths(files.iter().take(MOST_HITS as usize).map(|it| &it.hits[0].path));
+    let names = [name.last.to_owned()];
+    let candidates = if files.is_empty() {
+        Vec::new()
+    } else {
+        syntax::definitions_named(&names, &mentioning, 0)?.remaining
     };
-    let parsed: Vec<_> = files.iter().filter(worth_parsing).take(MOST_FILES_PARSED).collect();
+    let may_define = |file: &&Mentions<'_>| {
+        file.defining.is_some() || candidates.binary_search(&file.hits[0].path).is_ok()
+    };
+    let is_sure = |file: &Mentions<'_>| {
+        file.defining.is_some() && paths::role(&file.hits[0].path) == Role::Source
+    };
+    let mut parsed: Vec<_> = files.iter().filter(may_define).collect();
+    parsed.sort_by_key(|file| !is_sure(file));
+    let has_sure = parsed.first().is_some_and(|file| is_sure(file));
+    parsed.retain(|file| !has_sure || file.defining.is_some());
+    parsed.truncate(MOST_FILES_PARSED);
     let outlines = outline::definitions(
         &parsed.iter().map(|file| file.hits[0].path.clone()).collect::<Vec<_>>(),
     )?;
@@ -114,6 +130,12 @@ pub fn look_up(name: &Name<'_>, within: Option<&str>) -> Result<Lookup> {
             definition,
         }));
     }
+    if wants_bodies {
+        definitions.extend(bodies(name, &files, &definitions)?);
+    }
+    if name.qualifier.is_none() && name.last.starts_with(char::is_uppercase) {
+        definitions.extend(components(name, &scope)?);
+    }
     if definitions.is_empty() && name.qualifier.is_none() {
         definitions = re_exports(name, &files)?;
     }
@@ -123,6 +145,44 @@ pub fn look_up(name: &Name<'_>, within: Option<&str>) -> Result<Lookup> {
     let uses =
         only_uses.take(MOST_RESULTS).map(|file| file.hits[file.hits.len() / 2].clone()).collect();
     Ok(Lookup { definitions, mentioning_files: found.total_files, uses })
+}
+
+/// For a type that a header declares, the first of its methods in each file that has their bodies.
+fn bodies(name: &Name<'_>, files: &[Mentions<'_>], found: &[Found]) -> Result<Vec<Found>> {
+    let declared = found.iter().filter(|it| paths::is_header(&it.path)).map(|it| it.merit);
+    let Some(merit) = declared.reduce(f32::max) else { return Ok(Vec::new()) };
+    let sources =
+        files.iter().map(|file| file.hits[0].path.clone()).filter(|it| !paths::is_header(it));
+    let sources: Vec<_> = sources.take(MOST_FILES_PARSED).collect();
+    let first_body = |(path, all): (&String, Vec<Definition>)| {
+        let is_own = |it: &Definition| {
+            it.kind == "method"
+                && it.container.as_deref().and_then(|it| it.rsplit('.').next()) == Some(name.last)
+        };
+        let own: Vec<_> = all.into_iter().filter(is_own).collect();
+        let merit = merit + BODY_MERIT + (own.len() as f32).ln();
+        Some(Found { path: path.clone(), definition: own.into_iter().next()?, merit })
+    };
+    Ok(sources.iter().zip(outline::definitions(&sources)?).filter_map(first_body).collect())
+}
+
+/// The files that are a component of this name, and need not mention it.
+fn components(name: &Name<'_>, scope: &Scope) -> Result<Vec<Found>> {
+    let globs = Rules::all().filter(|rules| rules.has("components")).flat_map(Rules::globs);
+    let scope = Scope { globs: globs.collect(), paths: scope.paths.clone() };
+    let mut found = Vec::new();
+    for file in
+        syntax::definitions_named(&[name.last.to_owned()], &scope, MOST_FILES_PARSED as u32)?.files
+    {
+        let Outline { path, definitions, total_lines, .. } = file.outline;
+        if let Some(mut definition) =
+            definitions.into_iter().find(|it| it.kind == "component" && it.name == name.last)
+        {
+            definition.span.end_line = total_lines.max(1);
+            found.push(Found { merit: standing(name, &path) + COMPONENT_MERIT, path, definition });
+        }
+    }
+    Ok(found)
 }
 
 /// Where a name from another package is made part of this one.
@@ -285,7 +345,9 @@ impl Lookup {
         } else {
             "is defined"
         };
-        let place = defined[0].place();
+        let cell =
+            outline::cell(&best.path, best.definition.line).map(|cell| format!(", in cell {cell}"));
+        let place = defined[0].place() + &cell.unwrap_or_default();
         let (headline, certainty) = if has_unknown_root(name, best) {
             let qualifiers =
                 name.written.rsplit_once(name.last).map_or("", |(qualifiers, _)| qualifiers);

@@ -25,6 +25,12 @@ struct Arguments {
     /// List the types that extend or implement the type of this name.
     #[serde(default)]
     subtypes: bool,
+    /// Put the bodies of a type's methods before the header that declares the type.
+    #[serde(default, rename = "impl")]
+    wants_bodies: bool,
+    /// With `subtypes`, parse every file that holds the name, however many there are.
+    #[serde(default)]
+    exhaustive: bool,
 }
 
 impl Tool for Symbols {
@@ -44,7 +50,7 @@ impl Tool for Symbols {
         };
         if arguments.subtypes {
             return match Name::new(written) {
-                Some(name) => subtypes::of(&name, arguments.path.as_deref()),
+                Some(name) => subtypes::of(&name, arguments.path.as_deref(), arguments.exhaustive),
                 None => Ok(Report::new("that is not one name").status(Status::NotApplicable)),
             };
         }
@@ -53,7 +59,7 @@ impl Tool for Symbols {
         let lookup = if arguments.similar {
             None
         } else {
-            Some(definitions::look_up(&name, arguments.path.as_deref())?)
+            Some(definitions::look_up(&name, arguments.path.as_deref(), arguments.wants_bodies)?)
         };
         match lookup {
             Some(lookup) if !lookup.definitions.is_empty() => Ok(lookup.report(&name)),

@@ -72,6 +72,15 @@ fn bases(sketch: &Sketch<'_>, unit: &Unit<'_>) -> Vec<String> {
     names.filter(|name| name.starts_with(char::is_uppercase)).map(str::to_owned).collect()
 }
 
+/// The number of the cell that holds a line, if the file is a notebook.
+pub fn cell(path: &str, line: u32) -> Option<usize> {
+    if paths::extension(path) != "ipynb" {
+        return None;
+    }
+    let facts = syntax::facts(&[path.to_owned()], &Request::definitions(), 0).ok()?.pop()?;
+    facts.cells.iter().position(|cell| cell.contains(line)).map(|index| index + 1)
+}
+
 pub fn cite(path: &str, definition: &Definition) -> Citation {
     Citation::lines(path, definition.line, definition.span.end_line)
         .symbol(definition.qualified_name())

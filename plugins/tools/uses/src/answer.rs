@@ -17,17 +17,9 @@ pub fn report(
     unparsed: &Unparsed,
     wants_calls: bool,
 ) -> Report {
-    // Reading a property runs it, with no brackets.
-    let is_call = |found: &Use| {
-        let is_property = |target: &Symbol| {
-            target.is("decorated")
-                && target.file.line(target.span.start_line - 1).contains("property")
-        };
-        found.reference.kind == "call" || found.target.as_ref().is_some_and(is_property)
-    };
-    let wants_calls = wants_calls && uses.found.iter().any(is_call);
+    let wants_calls = wants_calls && uses.found.iter().any(Use::is_call);
     let (mut listed, others): (Vec<_>, Vec<_>) =
-        uses.found.drain(..).partition(|found| !wants_calls || is_call(found));
+        uses.found.drain(..).partition(|found| !wants_calls || found.is_call());
     let by_name = listed.split_off(listed.partition_point(|found| found.basis.is_resolved()));
     let resolved = listed;
 
@@ -39,7 +31,13 @@ pub fn report(
             format!("{}, and {unsure} more by name only", count(sure, &format!("resolved {noun}")))
         }
     };
-    let at_least = if uses.unparsed.is_empty() || resolved.is_empty() { "" } else { "at least " };
+    let skipped = uses.unparsed.len() + uses.refused.len();
+    let at_least = if skipped == 0 || resolved.is_empty() { "" } else { "at least " };
+    let tally = if skipped > 0 && resolved.is_empty() {
+        format!("{tally} in the files that were parsed; its name is in {} more", skipped)
+    } else {
+        tally
+    };
     let tally = match (resolved.len() + by_name.len(), unparsed.uses.len()) {
         (_, 0) => tally,
         (0, _) => format!("its name on {}", unparsed.tally()),
@@ -86,9 +84,8 @@ fn section(uses: &[Use], shown: usize, names_target: bool) -> String {
     let row = |found: &Use| {
         let target = found.target.as_ref().filter(|_| names_target);
         format!(
-            "{}:{}  {}{}  ({})\n{}",
-            found.file.path,
-            found.reference.line,
+            "{}  {}{}  ({})\n{}",
+            found.file.place(found.reference.line),
             layout::enclosing_label(found),
             target.map(|target| format!(" → {}", target.label())).unwrap_or_default(),
             found.basis.describe(),
@@ -122,6 +119,10 @@ fn notes(name: &str, targets: &[Symbol], others: &[Use], uses: &Uses) -> Vec<Str
             "Left out: {} to other things of that name.",
             count(uses.ruled_out, "reference")
         ));
+    }
+    if !uses.refused.is_empty() {
+        let files = prose::list(uses.refused.iter().take(DEFINITIONS_NAMED), "and");
+        notes.push(format!("Its name is also in {files}, which could not be parsed."));
     }
     if !uses.unparsed.is_empty() {
         notes.push(layout::unparsed(uses.unparsed.len(), "uses", "name", name));

@@ -9,11 +9,12 @@ use sleuth_code_graph::{
     Basis, Graph, Language, Meaning, Symbol, Unparsed, Use, Uses, written_name,
 };
 use sleuth_heuristics::paths::{self, Role};
-use sleuth_heuristics::text::{first_word, is_among};
 use sleuth_heuristics::{question, words};
-use sleuth_sdk::search::Hit;
 use sleuth_sdk::types::Scope;
-use sleuth_sdk::{Descriptor, Report, Result, Tool, files};
+use sleuth_sdk::{Descriptor, Report, Result, Tool, syntax};
+
+/// How many of the files that hold a name are parsed to tell whether it is imported.
+const FILES_SAMPLED: u32 = 24;
 
 struct UsesTool;
 
@@ -43,20 +44,11 @@ impl Tool for UsesTool {
             return Ok(not_applicable("that is not one name"));
         };
         let graph = Graph::open(arguments.exhaustive)?;
-        if let Some(path) = &arguments.defined_in {
-            // Listing a place that does not exist is an error that names it.
-            files::paths(&Scope::paths(Some(path.as_str())), &[], 1)?;
-            graph.load([path.as_str()]);
-        }
-        let mut targets = graph.definitions(&name)?;
-        if let Some(path) = &arguments.defined_in {
-            targets = within(&graph, &name, path);
-        }
-        let is_imported =
-            |hit: &Hit| is_among(first_word(hit.text.trim_start()), "import from use");
-        let is_foreign = || {
-            graph.modules.named(&name).next().is_none()
-                && graph.mentions_of(&name).iter().any(is_imported)
+        let targets = graph.definitions_in(&name, arguments.defined_in.as_deref())?;
+        let is_foreign = || -> Result<bool> {
+            let importers =
+                syntax::importers_of(std::slice::from_ref(&name), &Scope::all(), FILES_SAMPLED)?;
+            Ok(graph.modules.named(&name).next().is_none() && !importers.files.is_empty())
         };
         let unparsed = if targets.is_empty() {
             Unparsed::anywhere(&name)?
@@ -65,11 +57,10 @@ impl Tool for UsesTool {
         };
         let is_code = arguments.calls
             || !unparsed.definitions.is_empty()
-            || is_foreign()
             || words::looks_like_code(&name)
             || question::name_parts(&name).nth(1).is_some();
         let is_file = Language::of(&name).is_some();
-        if targets.is_empty() && (is_file || !is_code) {
+        if targets.is_empty() && (is_file || !is_code && !is_foreign()?) {
             return Ok(not_applicable(format!("nothing named `{name}` is defined here")));
         }
         let uses = if targets.is_empty() {
@@ -77,26 +68,15 @@ impl Tool for UsesTool {
         } else {
             own_uses(&graph, &targets)?
         };
-        if uses.found.is_empty() && uses.unparsed.is_empty() && unparsed.uses.is_empty() {
+        if uses.found.is_empty()
+            && uses.unparsed.is_empty()
+            && uses.refused.is_empty()
+            && unparsed.uses.is_empty()
+        {
             return by_text::report(&graph, &name, &targets, &uses, &unparsed);
         }
         Ok(answer::report(&name, &targets, uses, &unparsed, arguments.calls))
     }
-}
-
-fn within(graph: &Graph, written: &str, path: &str) -> Vec<Symbol> {
-    let mut parts = question::name_parts(written).rev();
-    let mut found = graph.known(parts.next().unwrap_or_default());
-    let owner = parts.next();
-    found.retain(|symbol| {
-        paths::is_within(&symbol.file.path, path)
-            && (owner.is_none() || symbol.owner_name() == owner)
-    });
-    if owner.is_none() && found.iter().any(|symbol| !symbol.is_member()) {
-        found.retain(|symbol| !symbol.is_member());
-    }
-    found.dedup_by(|a, b| a.is_same_as(b));
-    found
 }
 
 fn own_uses(graph: &Graph, targets: &[Symbol]) -> Result<Uses> {
@@ -114,6 +94,7 @@ fn own_uses(graph: &Graph, targets: &[Symbol]) -> Result<Uses> {
     let direct = graph.uses(targets)?;
     uses.found.extend(direct.found.into_iter().filter(|found| found.basis.is_resolved()));
     uses.unparsed.extend(direct.unparsed);
+    uses.refused.extend(direct.refused);
     uses.sort();
     Ok(uses)
 }
@@ -122,8 +103,8 @@ fn own_uses(graph: &Graph, targets: &[Symbol]) -> Result<Uses> {
 fn foreign_uses(graph: &Graph, written: &str) -> Result<Uses> {
     let mut parts = question::name_parts(written).rev();
     let (name, qualifier) = (parts.next().unwrap_or_default(), parts.next());
-    let mut files: Vec<_> = graph.mentions_of(name).iter().map(|hit| hit.path.clone()).collect();
-    files.dedup();
+    let mut files = syntax::references_to(&[name.to_owned()], &Scope::all(), 0)?.remaining;
+    files.retain(|path| paths::role(path) != Role::Derived);
     files.sort_by_cached_key(|path| paths::role(path) != Role::Source);
     let (parsed, unparsed) = graph.references(&files, &[name.to_owned()])?;
     let mut uses = Uses { unparsed: unparsed.to_vec(), ..Uses::default() };

@@ -35,6 +35,8 @@ pub fn unused(survey: &Survey, mentions: &Mentions, surface: &Surface) -> Result
             || surface.is_open(position)
             || is_among(stem, ENTRY_STEMS)
             || (file.language == Language::Python && is_among(stem, CONVENTIONAL_STEMS))
+            || file.rules.has("components")
+            || file.language == Language::Rust && survey.modules.is_crate_root(&file.path)
             || stem.contains('.')
             || file.definitions.is_empty()
         {

@@ -3,6 +3,7 @@
 
 mod exempt;
 mod files;
+mod frameworks;
 mod manifests;
 mod surface;
 

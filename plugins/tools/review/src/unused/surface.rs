@@ -9,6 +9,7 @@ use sleuth_sdk::Result;
 use sleuth_sdk::search::{self, Pattern};
 use sleuth_sdk::types::Scope;
 
+use super::frameworks;
 use super::manifests::Manifests;
 use crate::mentions::Mentions;
 use crate::survey::Survey;
@@ -117,11 +118,11 @@ impl<'a> Surface<'a> {
     fn is_in_a_library(&self, position: usize) -> bool {
         let file = &self.survey.files[position];
         match file.language {
-            Language::Rust => self
-                .survey
-                .modules
-                .crate_root(&file.path)
-                .is_none_or(|root| root.ends_with("lib.rs")),
+            Language::Rust => self.survey.modules.crate_root(&file.path).is_none_or(|root| {
+                let mut libraries =
+                    self.survey.modules.packages().iter().filter_map(|it| it.roots.first());
+                root.ends_with("lib.rs") || libraries.any(|library| library == root)
+            }),
             Language::Python => {
                 self.open.iter().any(|&open| self.survey.files[open].language == Language::Python)
             }
@@ -146,14 +147,17 @@ impl<'a> Surface<'a> {
                             || self.survey.position("__init__.py").is_some()))
             }
             Language::Rust => {
-                paths::name(&file.path) == "lib.rs"
-                    || self.survey.modules.crate_root(&file.path).is_none()
+                let root = self.survey.modules.crate_root(&file.path);
+                root.is_none_or(|root| root == file.path && self.is_in_a_library(position))
             }
             Language::Go => {
                 !self.programs.contains(&file.path)
                     && !file.path.split('/').any(|part| part == "internal")
             }
-            Language::JavaScript => manifests.offers(&file.path),
+            Language::JavaScript => {
+                let mut packages = self.survey.modules.packages().iter();
+                manifests.offers(&file.path) || packages.any(|it| frameworks::loads(it, &file.path))
+            }
             _ => true,
         }
     }
