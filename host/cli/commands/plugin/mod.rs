@@ -8,6 +8,7 @@ mod language;
 pub(in crate::cli) mod list;
 mod new;
 mod remove;
+mod routes;
 mod test;
 
 use crate::cli::{Context, Exit};
