@@ -110,6 +110,15 @@ impl git::Host for Guest {
             git.string_changes(&text, &selection, &options, limit, deadline, progress)
         })
     }
+
+    fn search_messages(
+        &mut self,
+        terms: Vec<git::MessageTerm>,
+        depth: u32,
+        limit: u32,
+    ) -> Reply<Vec<git::MatchingCommit>> {
+        self.with_git(|git, deadline, _| git.search_messages(terms, depth, limit, deadline))
+    }
 }
 
 impl forge::Host for Guest {
