@@ -83,47 +83,25 @@ const ABBREVIATIONS: &[&[&str]] = &[
     &["variable", "var"],
 ];
 
-/// Words that a question and the code may each use for the same thing.
-const SYNONYMS: &[&[&str]] = &[
-    &["cancel", "abort", "interrupt"],
-    &["check", "validate", "verify"],
-    &["clean", "cleanup", "free", "release", "dispose", "destroy", "close"],
-    &["combine", "merge", "compose"],
-    &["convert", "transform", "coerce", "cast"],
-    &["copy", "clone", "duplicate"],
-    &["create", "build", "construct", "make"],
-    &["decode", "deserialize", "unmarshal", "parse"],
-    &["delete", "remove", "erase", "evict"],
-    &["encode", "serialize", "marshal", "dump"],
-    &["error", "exception", "failure"],
-    &["execute", "run", "invoke"],
-    &["fetch", "load", "retrieve"],
-    &["find", "search", "lookup"],
-    &["limit", "throttle", "quota"],
-    &["listener", "subscriber", "observer", "callback"],
-    &["login", "authenticate", "signin"],
-    &["print", "display", "render", "show"],
-    &["save", "persist", "store"],
-    &["send", "emit", "dispatch", "publish"],
-    &["setting", "configuration", "config", "option"],
-    &["start", "launch", "startup", "boot"],
-    &["stop", "shutdown", "terminate"],
-    &["throw", "raise"],
-    &["timeout", "deadline", "expire"],
-];
-
 const IRREGULAR: &[[&str; 2]] = &[
     ["bind", "bound"],
+    ["break", "broken"],
     ["build", "built"],
     ["catch", "caught"],
     ["child", "children"],
     ["choose", "chosen"],
+    ["draw", "drawn"],
     ["find", "found"],
+    ["freeze", "frozen"],
     ["hide", "hidden"],
     ["hold", "held"],
     ["keep", "kept"],
+    ["lose", "lost"],
     ["make", "made"],
+    ["override", "overridden"],
+    ["run", "ran"],
     ["send", "sent"],
+    ["show", "shown"],
     ["throw", "thrown"],
     ["wake", "woken"],
     ["write", "written"],
@@ -153,12 +131,7 @@ pub fn relatives(word: &str) -> Vec<String> {
         return Vec::new();
     }
     let mut forms = own.clone();
-    let american = ["isation", "ised", "ising", "iser", "ise", "iour", "lour"]
-        .iter()
-        .find(|part| word.contains(**part) && word.len() > 5);
-    let respelt =
-        american.map(|part| word.replace(part, &part.replace("is", "iz").replace("our", "or")));
-    for base in bases(respelt.as_deref().unwrap_or(word)) {
+    for base in bases(american(word).as_deref().unwrap_or(word)) {
         for root in roots(&base).iter().filter(|root| root.len() > 2) {
             let endings = [
                 "s", "ed", "ing", "er", "ers", "or", "ors", "ion", "ions", "ation", "ations",
@@ -186,17 +159,11 @@ pub fn relatives(word: &str) -> Vec<String> {
     forms.split_off(own.len())
 }
 
-/// Other words for much the same thing, with their inflections.
-pub fn synonyms(word: &str) -> Vec<String> {
-    let own = [inflections(word), relatives(word)].concat();
-    let is_own = |member: &str| own.iter().any(|form| form == member);
-    let groups = SYNONYMS.iter().filter(|group| group.iter().any(|member| is_own(member)));
-    groups
-        .copied()
-        .flatten()
-        .filter(|member| !is_own(member))
-        .flat_map(|member| inflections(member))
-        .collect()
+/// The American spelling of a British word, which is the one that code mostly has.
+pub fn american(word: &str) -> Option<String> {
+    let parts = ["isation", "ised", "ising", "iser", "ises", "ise", "iour", "lour", "vour", "bour"];
+    let part = parts.iter().find(|part| word.contains(**part) && word.len() > 5)?;
+    Some(word.replace(part, &part.replace("is", "iz").replace("our", "or")))
 }
 
 /// What the word may be without its inflection. Spelling alone cannot tell `parsed` from `passed`.

@@ -2,15 +2,17 @@
 
 use sleuth_heuristics::paths::{self, Role};
 use sleuth_heuristics::{prose, question, words};
-use sleuth_sdk::{Citation, Conclusion, Investigation, Report, Status, Value, json};
+use sleuth_sdk::{Citation, Conclusion, Investigation, Report, Value, json};
 
 use crate::sought::Sought;
 
 const MOST_WORDS_MENDED: usize = 3;
-/// Below this confidence the answer says that it is a guess.
+/// Below this confidence the answer is a guess, and lists more candidates.
 const A_GUESS: f64 = 0.35;
-/// With this much, one place is shown beside the best; otherwise two.
-const CLEAR: f64 = 0.9;
+/// With this much, one place is shown beside the best.
+const CLEAR: f64 = 0.7;
+/// An answer is replaced by that for another spelling only if that is so many times as sure.
+const CLEARLY_BETTER: f64 = 1.3;
 
 /// `by_name` is the file whose name suits the subject best, if any does.
 pub async fn search(
@@ -26,16 +28,17 @@ pub async fn search(
         investigation.call_role(reason, "ranked-search", arguments).await
     };
     let reason = "Ranking weighs all the question's words at once, in names, code and comments.";
-    let report = with_implementation_first(rank(reason, &sought.subject).await, by_name);
+    // A sentence is ranked differently from a topic, so its opening words matter too.
+    let asked = question::plain(&investigation.question);
+    let is_whole = sought.kind.is_none() && question::subject(&asked) == sought.subject;
+    let mut query = if is_whole { asked } else { sought.subject.clone() };
+    let report = with_implementation_first(rank(reason, &query).await, by_name);
     let unmatched = strings(&report, "unmatched");
-    let is_essential = |word: &&String| sought.essentials.contains(&word.to_lowercase());
-    let lacking: Vec<_> = unmatched.iter().filter(is_essential).collect();
-    let report = if lacking.is_empty() { report } else { refused(report, &lacking) };
     if !is_thin(&report) || unmatched.is_empty() || unmatched.len() > MOST_WORDS_MENDED {
         return conclude(report);
     }
 
-    let (mut query, mut meant, mut nearest) = (sought.subject.clone(), Vec::new(), Vec::new());
+    let (mut meant, mut nearest) = (Vec::new(), Vec::new());
     for word in unmatched.iter().filter(|word| question::is_name(word)) {
         let reason = format!("No file has `{word}`, so it may be spelt another way here.");
         let similar = investigation
@@ -55,8 +58,11 @@ pub async fn search(
         let mended =
             rank("With the spelling mended, the search is worth another try.", &query).await;
         // A word that merely looks like another is too little to overturn a refusal with a guess.
-        let is_convincing = unmatched.len() <= meant.len() + 1 && !is_thin(&mended);
-        if mended.is_answered() && (report.is_answered() || is_convincing) {
+        let is_convincing = match report.confidence {
+            Some(before) => mended.confidence.is_some_and(|after| after > CLEARLY_BETTER * before),
+            None => unmatched.len() <= meant.len() + 1 && !is_thin(&mended),
+        };
+        if mended.is_answered() && is_convincing {
             let mut conclusion = conclude(mended);
             conclusion
                 .conclusion
@@ -75,25 +81,6 @@ pub async fn search(
 
 fn is_thin(report: &Report) -> bool {
     !report.is_answered() || report.confidence.is_some_and(|confidence| confidence < A_GUESS)
-}
-
-/// The best match for the other words is still worth a mention, but it is no answer.
-fn refused(mut report: Report, lacking: &[&String]) -> Report {
-    if !report.is_answered() {
-        return report;
-    }
-    report.results.truncate(1);
-    report.evidence.clear();
-    let nearest = report
-        .results
-        .iter()
-        .map(|best| format!(" The rest of the question best matches {}.", best.place()));
-    let headline = format!(
-        "Nothing here mentions {}.{}",
-        prose::names(lacking, "or"),
-        String::from_iter(nearest)
-    );
-    report.status(Status::NotFound).headline(headline)
 }
 
 /// A header is named for its subject more exactly than the file that implements it, and wins by that.
@@ -121,25 +108,19 @@ fn conclude(report: Report) -> Conclusion {
     let unmatched = strings(&report, "unmatched");
     let mut conclusion = Conclusion::from(report);
     if !conclusion.sufficient_evidence {
-        return conclusion
-            .reason("Too little of the question matches any one file for an answer to be honest.");
+        return conclusion.reason(
+            "Too little of the question matches any one place for an answer to be honest.",
+        );
     }
-    let reason = if conclusion.confidence < A_GUESS {
-        "No place stands out, so the best few are shown."
-    } else {
-        "One place leads the others."
-    };
-    let doubts = [
-        (!unmatched.is_empty())
-            .then(|| format!("nothing mentions {}", prose::names(unmatched.iter().take(3), "or"))),
-        (conclusion.confidence < A_GUESS).then(|| "other places match about as well".to_owned()),
-    ];
-    if let Some(doubt) = doubts.into_iter().flatten().next() {
-        conclusion.conclusion =
-            format!("{}, though {doubt}.", conclusion.conclusion.trim_end_matches('.'));
+    if !unmatched.is_empty() {
+        let words = prose::names(unmatched.iter().take(MOST_WORDS_MENDED), "or");
+        conclusion.conclusion += &format!(" Nothing here mentions {words}.");
     }
-    let shown = if conclusion.confidence >= CLEAR { 2 } else { 3 };
-    conclusion.show(shown).reason(reason)
+    match conclusion.confidence {
+        CLEAR.. => conclusion.show(2).reason("One place leads the others."),
+        A_GUESS.. => conclusion.show(3).reason("One place leads, but others come close."),
+        _ => conclusion.show(4).reason("No place stands out, so the best few are shown."),
+    }
 }
 
 fn strings(report: &Report, key: &str) -> Vec<String> {

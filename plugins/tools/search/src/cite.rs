@@ -1,110 +1,104 @@
-//! From a ranked file to a place in it: the function or class, and the lines that match best.
+//! From a ranked place to a citation: its lines, and those among them that matter most.
 
-use std::ops::RangeInclusive;
+use std::collections::BTreeSet;
 
 use sleuth_heuristics::lines::Part;
-use sleuth_sdk::syntax::{self, Outline, Request};
-use sleuth_sdk::{Citation, Result};
+use sleuth_sdk::Citation;
+use sleuth_sdk::search::Occurrence;
 
-use crate::candidate::Candidate;
 use crate::corpus::Corpus;
-use crate::query::Query;
+use crate::nearness::{best_window, within};
+use crate::place::Place;
 
-/// Parsing is slow beside the rest, so only the first places get the parser's exact spans.
-const FILES_PARSED: usize = 2;
-const MOST_DEFINITIONS: u32 = 5000;
+/// A longer definition is cited by the part of it that matches best.
+const LONGEST_WHOLE: u32 = 90;
+const PART_LINES: u32 = 36;
+/// How many lines of that part are context for the matches.
+const MARGIN: u32 = 8;
+/// A first result up to this long is shown in full.
+const LONGEST_SHOWN: u32 = 14;
 const LINES_HIGHLIGHTED: usize = 3;
+/// The lines shown before and after the best line of the first result.
+const CONTEXT: (u32, u32) = (1, 3);
+/// Below so many results, each file has just one, so that the list reaches more files.
+const RESULTS_SHARING_FILES: usize = 6;
 
-pub fn cite(query: &Query, corpus: &Corpus, ranked: &[Candidate<'_>]) -> Result<Vec<Citation>> {
-    let paths: Vec<_> = ranked.iter().take(FILES_PARSED).map(|file| file.path.to_owned()).collect();
-    let outlines = syntax::outlines(&paths, &Request::definitions(), MOST_DEFINITIONS)?;
-    let cite = |(rank, file): (usize, &Candidate<'_>)| {
-        let place = place(file, outlines.get(rank));
-        let lines = match (
-            file.best_unit.filter(|_| place.symbol.is_some()),
-            place.start_line.zip(place.end_line),
-        ) {
-            // The comment above a definition often says it best.
-            (Some(unit), Some((first, last))) => {
-                let above = file.sketch.lines[..first as usize - 1]
-                    .iter()
-                    .rev()
-                    .take_while(|line| line.unit == Some(unit))
-                    .count();
-                first - above as u32..=last
-            }
-            (_, Some((first, last))) => first..=last,
-            (_, None) => return place,
-        };
-        let highlights = telling_lines(query, corpus, file, lines, place.start_line);
-        let place = place.data("score", (f64::from(file.score) * 100.0).round() / 100.0);
-        highlights.into_iter().fold(place, |place, (line, column)| place.highlight(line, column))
+pub fn cite(corpus: &Corpus, ranked: &[Place<'_>], limit: usize) -> Vec<Citation> {
+    let mut files = BTreeSet::new();
+    let chosen = (ranked.iter().enumerate()).filter(|(rank, place)| {
+        files.insert(place.file_index)
+            || (*rank < RESULTS_SHARING_FILES && !place.occurrences.is_empty())
+    });
+    chosen.take(limit).map(|(rank, place)| citation(corpus, place, rank == 0)).collect()
+}
+
+/// The first and last line to cite.
+pub fn lines(corpus: &Corpus, place: &Place<'_>) -> (u32, u32) {
+    let (first, last) = (place.extent.line, place.extent.end);
+    if place.extent.length() <= LONGEST_WHOLE {
+        return (first, last);
+    }
+    let in_body = within(place.occurrences, first, last);
+    let start = match best_window(corpus, &corpus.weight, in_body, PART_LINES - MARGIN).occurrences
+    {
+        [] => first,
+        [only] => only.line.saturating_sub(MARGIN),
+        [top, .., bottom] => ((top.line + bottom.line) / 2).saturating_sub(PART_LINES / 2),
     };
-    Ok(ranked.iter().enumerate().map(cite).collect())
+    let start = start.clamp(first, last + 1 - PART_LINES);
+    let is_filled = |number: &u32| place.file.line(*number).text.contains(char::is_alphanumeric);
+    ((start..start + MARGIN / 2).find(is_filled).unwrap_or(start), start + PART_LINES - 1)
 }
 
-fn place(file: &Candidate<'_>, outline: Option<&Outline>) -> Citation {
-    if let Some(index) = file.best_unit {
-        let unit = &file.sketch.units[index];
-        let definitions = outline.into_iter().flat_map(|outline| &outline.definitions);
-        let around = definitions.filter(|definition| definition.span.contains(unit.line));
-        return match around
-            .filter(|definition| definition.kind != "module" || definition.line == unit.line)
-            .min_by_key(|definition| definition.span.lines())
-        {
-            Some(found) => Citation::lines(file.path, found.line, found.span.end_line)
-                .symbol(found.qualified_name()),
-            None => Citation::lines(file.path, unit.line, file.sketch.last_line(unit))
-                .symbol(file.sketch.qualified_name(index)),
+fn citation(corpus: &Corpus, place: &Place<'_>, is_first: bool) -> Citation {
+    let (start, end) = lines(corpus, place);
+    let mut citation = Citation::lines(place.file.path, start, end)
+        .data("score", (f64::from(place.score) * 100.0).round() / 100.0);
+    citation.symbol = (!place.extent.symbol.is_empty()).then(|| place.extent.symbol.clone());
+    // The comment above a definition often says it best.
+    let top = if start == place.extent.line { place.extent.start } else { start };
+    let mut shown = telling_lines(corpus, place, within(place.occurrences, top, end));
+    if is_first {
+        let in_body =
+            shown.iter().map(|&(line, _)| line).find(|&line| line > start).unwrap_or(start);
+        let context = if end - start < LONGEST_SHOWN {
+            start..=end
+        } else {
+            start.max(in_body.saturating_sub(CONTEXT.0))..=end.min(in_body + CONTEXT.1)
         };
+        shown.extend(
+            context.filter(|&line| place.file.line(line).part != Part::Blank).map(|line| (line, 0)),
+        );
     }
-    match file.passages.windows.first() {
-        Some(window) => {
-            let with_context = (window.span.start_line + 2).min(file.sketch.lines.len() as u32);
-            Citation::lines(
-                file.path,
-                window.span.start_line,
-                window.span.end_line.max(with_context),
-            )
-        }
-        None => Citation::file(file.path),
-    }
+    shown.sort_by_key(|&(line, _)| line);
+    shown.dedup_by_key(|&mut (line, _)| line);
+    shown.into_iter().fold(citation, |citation, (line, column)| citation.highlight(line, column))
 }
 
-/// A few lines, each chosen for the concepts that those before it lack, with a column in each.
+/// A few lines, best first, each chosen for the concepts that those before it lack, with a column.
 fn telling_lines(
-    query: &Query,
     corpus: &Corpus,
-    file: &Candidate<'_>,
-    lines: RangeInclusive<u32>,
-    first: Option<u32>,
+    place: &Place<'_>,
+    occurrences: &[Occurrence],
 ) -> Vec<(u32, u32)> {
-    let within = file
-        .occurrences()
+    /// What a concept is still worth once it has been shown, and what a comment is worth beside code.
+    const REPEATED: f32 = 0.4;
+    const COMMENT: f32 = 0.7;
+    let (signature, mut rest): (Vec<_>, Vec<_>) = occurrences
         .chunk_by(|a, b| a.line == b.line)
-        .filter(|line| lines.contains(&line[0].line));
-    let (opening, mut rest): (Vec<_>, Vec<_>) =
-        within.partition(|line| Some(line[0].line) == first);
+        .partition(|line| line[0].line == place.extent.line);
     let mut wanted = corpus.weight.clone();
     let mut chosen = Vec::new();
-    let mut next = opening.first().copied();
-    for _ in 0..=LINES_HIGHLIGHTED {
-        if let Some(line) = next {
-            line.iter().for_each(|found| wanted[query.meanings[found.term as usize].0] *= 0.4);
-            chosen.push((line[0].line, line[0].column));
-            rest.retain(|other| other[0].line != line[0].line);
-        }
-        let worth = |line: &[sleuth_sdk::search::Occurrence]| {
-            let mut concepts: Vec<_> =
-                line.iter().map(|found| query.meanings[found.term as usize].0).collect();
-            concepts.sort_unstable();
-            concepts.dedup();
-            let is_code = file.sketch.lines[line[0].line as usize - 1].part == Part::Code;
-            concepts.iter().map(|&concept| wanted[concept]).sum::<f32>()
-                * if is_code { 1.0 } else { 0.8 }
+    while chosen.len() < LINES_HIGHLIGHTED {
+        let worth = |line: &[Occurrence]| {
+            let is_code = place.file.line(line[0].line).part == Part::Code;
+            best_window(corpus, &wanted, line, 1).weight * if is_code { 1.0 } else { COMMENT }
         };
-        next = rest.iter().copied().min_by(|a, b| worth(b).total_cmp(&worth(a)));
+        let worths = rest.iter().map(|line| worth(line)).enumerate();
+        let Some((at, _)) = worths.min_by(|a, b| b.1.total_cmp(&a.1)) else { break };
+        let line = rest.remove(at);
+        line.iter().for_each(|found| wanted[corpus.meaning(found).0] *= REPEATED);
+        chosen.push(line);
     }
-    chosen.sort_unstable();
-    chosen
+    chosen.into_iter().chain(signature).map(|line| (line[0].line, line[0].column)).collect()
 }

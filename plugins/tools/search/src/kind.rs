@@ -14,6 +14,17 @@ pub enum Kind {
 }
 
 impl Kind {
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Source => "code",
+            Self::Tests => "test",
+            Self::Docs => "documentation",
+            Self::Config => "configuration",
+            Self::Examples => "example",
+            Self::SourceOrConfig => "code or configuration",
+        }
+    }
+
     pub fn takes(self, role: Role) -> bool {
         match self {
             Self::Source => role == Role::Source,

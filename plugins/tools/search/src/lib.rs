@@ -1,31 +1,40 @@
-//! `search`: the files, and the places in them, that best answer a question in prose.
+//! `search`: the functions and sections that best answer a question in prose, or a bug report.
 //!
-//! The host counts the question's terms in every file. Those counts and the paths choose a few
-//! dozen candidates, which are then read, measured by the signals in [`weights`], and ranked.
+//! The host counts the query's terms in every file and in recent commit messages. Those counts and
+//! the paths choose a few dozen files, which are read and ranked. The best are cut into places,
+//! which are ranked in turn. Both rankings use the signals in [`weights`].
 
+mod answer;
 mod candidate;
 mod cite;
 mod corpus;
 mod descriptor;
+mod history;
 mod kind;
 mod mentions;
+mod names;
+mod nearness;
+mod place;
 mod query;
 mod rank;
+mod shortlist;
 mod signals;
 mod verdict;
+mod vocabulary;
 mod weights;
 
-use sleuth_heuristics::prose::{count, list, names};
 use sleuth_sdk::types::Scope;
-use sleuth_sdk::{Descriptor, Error, Report, Result, Status, Tool, json};
+use sleuth_sdk::{Descriptor, Error, Report, Result, Tool, Value, json};
 
+use crate::candidate::Candidate;
+use crate::history::History;
 use crate::kind::Kind;
-use crate::query::Query;
-use crate::signals::Signal;
-use crate::verdict::Verdict;
+use crate::place::Place;
+use crate::query::{Form, Query};
+use crate::verdict::Ideas;
 
-const DEFAULT_LIMIT: usize = 10;
-const MOST_FILES: usize = 40;
+const DEFAULT_LIMIT: usize = 12;
+const MOST_RESULTS: usize = 40;
 
 struct Search;
 
@@ -37,12 +46,14 @@ struct Arguments {
     kind: Option<Kind>,
     /// Search only this folder.
     path: Option<String>,
-    /// The most files to return: 10 unless given, and 40 at most.
+    /// The most places to return: 12 unless given, and 40 at most.
     #[schemars(range(min = 1))]
     limit: Option<usize>,
     /// For fitting sleuth's own weights. It may change or go in any version.
     #[serde(default)]
     unstable_signals: bool,
+    /// For the same purpose: a commit to leave out of the history.
+    unstable_held_out: Option<String>,
 }
 
 impl Tool for Search {
@@ -58,72 +69,45 @@ impl Tool for Search {
             return Err(Error::new("the query holds no word to look for")
                 .hint("name a thing, or say what the code does"));
         }
-        let (corpus, shortlist) = corpus::shortlist(&query, &Scope::paths(arguments.path))?;
-        let texts = candidate::read(&query, &shortlist)?;
-        let ranked = rank::rank(&query, &corpus, &shortlist, &texts);
-        let verdict = Verdict::new(&query, &corpus, &ranked);
-        let unmatched = corpus.unmatched(&query);
+        let limit = arguments.limit.unwrap_or(DEFAULT_LIMIT).clamp(1, MOST_RESULTS);
+        let history = History::search(&query, arguments.unstable_held_out.as_deref());
+        let shortlist = shortlist::shortlist(&query, &history, &Scope::paths(arguments.path))?;
+        let corpus = &shortlist.corpus;
+        let texts = candidate::read(&query, &shortlist.files)?;
+        let files = rank::rank(&query, corpus, &texts);
+        let places = place::rank(&query, corpus, &history, &files, limit)?;
 
-        let shown = &ranked
-            [..ranked.len().min(arguments.limit.unwrap_or(DEFAULT_LIMIT).clamp(1, MOST_FILES))];
-        let results = cite::cite(&query, &corpus, shown)?;
-        let mut report = match results.first() {
-            Some(best)
-                if query.kind == Kind::Tests
-                    && verdict.is_present
-                    && ranked[0].signals[Signal::OtherKind] > 0.0 =>
-            {
-                Report::new(format!("no test in {}", count(corpus.files, "file")))
-                    .status(Status::NotFound)
-                    .headline(format!(
-                        "No test has those words. The nearest other place is {}.",
-                        best.place()
-                    ))
-                    .results([best.clone()])
-            }
-            Some(best) if verdict.is_present => {
-                let name =
-                    best.symbol.as_ref().map_or(String::new(), |symbol| format!("`{symbol}` in "));
-                let reasons = list(rank::deciding_signals(&query, &ranked), "and");
-                Report::new(format!(
-                    "{} of {} ({})",
-                    count(results.len(), "candidate"),
-                    count(corpus.files, "file"),
-                    ranked[0].path
-                ))
-                .headline(format!("The best match is {name}{}.", best.place()))
-                .evidence(format!("{} ranks first for {reasons}", ranked[0].path))
-                .confidence(verdict.confidence)
-                .results(results)
-            }
-            _ => {
-                let headline = match unmatched.as_slice() {
-                    [] => format!(
-                        "No file has {} together.",
-                        names(query.plain_words().take(8), "and")
-                    ),
-                    words => {
-                        format!("Nothing here mentions {}.", names(words.iter().take(8), "or"))
-                    }
-                };
-                Report::new(format!("no good match in {}", count(corpus.files, "file")))
-                    .status(Status::NotFound)
-                    .headline(headline)
-            }
-        };
-        if !query.is_report || !verdict.is_present {
-            report = report.data("unmatched", unmatched);
-        }
+        let ideas = Ideas { query: &query, shortlist: &shortlist };
+        let report = answer::report(&ideas, &places, cite::cite(corpus, &places, limit));
         if arguments.unstable_signals {
-            let candidates: Vec<_> = ranked
-                .iter()
-                .map(|file| json!({ "path": file.path, "signals": file.signals.0.as_slice() }))
-                .collect();
-            let signals = json!({ "candidates": candidates, "is_report": query.is_report, "verdict": verdict.measures });
-            report = report.data("unstable_signals", signals);
+            return Ok(report.data("unstable_signals", all_signals(&ideas, &files, &places)));
         }
         Ok(report)
     }
+}
+
+/// What `cargo xtask fit` learns from.
+fn all_signals(ideas: &Ideas<'_>, files: &[Candidate<'_>], places: &[Place<'_>]) -> Value {
+    let rounded = |values: &[f32]| -> Vec<f64> {
+        values.iter().map(|&value| (f64::from(value) * 1e3).round() / 1e3).collect()
+    };
+    let file =
+        |it: &Candidate<'_>| json!({ "path": it.path, "signals": rounded(&it.signals.values) });
+    let place = |it: &Place<'_>| {
+        let absence =
+            if ideas.query.form == Form::Report { &[][..] } else { &ideas.absence_signals(it) };
+        json!({
+            "file": it.file_index,
+            "lines": cite::lines(&ideas.shortlist.corpus, it),
+            "signals": rounded(&it.signals.values),
+            "absence": rounded(absence),
+        })
+    };
+    json!({
+        "form": ideas.query.form,
+        "files": files.iter().map(file).collect::<Vec<_>>(),
+        "places": places.iter().map(place).collect::<Vec<_>>(),
+    })
 }
 
 sleuth_sdk::tool!(Search);

@@ -1,38 +1,31 @@
-//! What a text names outright: identifiers, files, modules and the frames of a stack trace.
+//! What a text names outright: identifiers, files, flags and the frames of a stack trace.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
-use sleuth_heuristics::{paths, words};
+use sleuth_heuristics::frames::{self, Frame};
+use sleuth_heuristics::{paths, question, words};
 
 const MOST_MENTIONS: usize = 2000;
+const MOST_FRAMES: usize = 30;
+const MOST_LITERALS: usize = 12;
 
 #[derive(Default)]
 pub struct Mentions {
     /// The identifiers that are written as code, or used as code is.
     pub names: BTreeMap<String, Name>,
-    /// Paths and dotted modules as `/a/b/`, with no extension, in the order written.
-    places: Vec<Place>,
+    /// Paths of source files as `/a/b`, with no extension.
+    files: Vec<String>,
+    /// Innermost first.
+    frames: Vec<Frame>,
+    /// Pieces of code that hold punctuation, such as `--dry-run` and `:=`.
+    pub literals: Vec<String>,
 }
 
 #[derive(Default)]
 pub struct Name {
     pub count: u32,
     pub in_title: bool,
-}
-
-struct Place {
-    parts: String,
-    is_file: bool,
-    /// It is a stack frame: 1 for the innermost, and less further out.
-    depth: f32,
-}
-
-/// How a text names one file. Each is from 0 to 1.
-#[derive(Default)]
-pub struct Named {
-    pub as_file: f32,
-    pub as_module: f32,
-    pub as_frame: f32,
 }
 
 impl Mentions {
@@ -58,69 +51,88 @@ impl Mentions {
         for identifier in words::identifiers(title) {
             mentions.names.get_mut(identifier).into_iter().for_each(|name| name.in_title = true);
         }
-        mentions.find_places(text);
+        mentions.frames = frames::read(text);
+        mentions.frames.truncate(MOST_FRAMES);
+        mentions.find_files(text);
+        mentions.find_literals(text, title);
         mentions
     }
 
-    fn find_places(&mut self, text: &str) {
-        for line in text.lines() {
-            let opening = line.trim_start();
-            let is_frame = opening.starts_with("File \"")
-                || opening.starts_with("at ")
-                || opening.contains(" in ") && opening.contains('/');
+    fn find_files(&mut self, text: &str) {
+        for line in text.lines().filter(|line| self.frames.is_empty() || !frames::is_frame(line)) {
             let pieces = line.split(|letter: char| {
                 !words::is_identifier_letter(letter) && !"./\\-".contains(letter)
             });
-            for piece in pieces
-                .map(|piece| piece.trim_matches('.'))
-                .filter(|piece| piece.contains(['.', '/', '\\']))
-            {
-                let is_file = paths::language(piece).is_some() && paths::extension(piece).len() > 1
-                    || piece.ends_with(".c");
-                let bare = if is_file {
-                    &piece[..piece.len() - paths::extension(piece).len() - 1]
-                } else {
-                    piece
-                };
-                if self.places.len() < MOST_MENTIONS && piece.contains(char::is_alphabetic) {
-                    let parts = format!("/{}/", bare.replace(['.', '\\'], "/"));
-                    self.places.push(Place {
-                        parts,
-                        is_file,
-                        depth: f32::from(is_frame && is_file),
-                    });
-                }
-            }
+            let is_file = |piece: &&str| {
+                paths::language(piece).is_some() && paths::extension(piece).len() > 1
+                    || piece.ends_with(".c")
+            };
+            let files = pieces.map(|piece| piece.trim_matches('.')).filter(is_file);
+            let room = MOST_MENTIONS - self.files.len();
+            self.files
+                .extend(files.take(room).map(|path| without_extension(path).replace('\\', "/")));
         }
-        // Python prints the innermost frame last; the others print it first.
-        let mut frames: Vec<_> = self.places.iter_mut().filter(|place| place.depth > 0.0).collect();
-        if text.contains("File \"") || text.contains("Traceback") {
-            frames.reverse();
-        }
-        (1..).zip(frames).for_each(|(position, frame)| frame.depth = 1.0 / position as f32);
     }
 
-    pub fn of_file(&self, path: &str) -> Named {
-        let mut named = Named::default();
-        if self.places.is_empty() {
-            return named;
-        }
-        let bare = path[..path.len() - paths::extension(path).len()].trim_end_matches('.');
-        let module = if paths::stands_for_folder(path) { paths::folder(path) } else { bare };
-        let last_two = |path: &str| {
-            format!("/{}/", &path[path.rmatch_indices('/').nth(1).map_or(0, |(at, _)| at + 1)..])
+    fn find_literals(&mut self, text: &str, title: &str) {
+        let is_marked = |piece: &&str| {
+            piece.contains(|letter: char| letter.is_ascii_punctuation() && !"_'".contains(letter))
         };
-        let (file_end, module_end, name) =
-            (last_two(bare), last_two(module), format!("/{}/", paths::stem(path)));
-        for place in &self.places {
-            if place.is_file && (place.parts.ends_with(&file_end) || place.parts == name) {
-                named.as_frame = named.as_frame.max(place.depth);
-                named.as_file = named.as_file.max(if place.depth > 0.0 { 0.0 } else { 1.0 });
-            } else if !place.is_file && module.contains('/') && place.parts.contains(&module_end) {
-                named.as_module =
-                    if paths::stands_for_folder(path) { named.as_module.max(0.3) } else { 1.0 };
+        let pieces = title.split_whitespace().map(|piece| {
+            piece
+                .trim_matches(['`', '"', '\'', ','])
+                .trim_end_matches(['.', '?', ':'])
+                .trim_end_matches("()")
+        });
+        let quoted = text.lines().flat_map(|line| line.split('`').skip(1).step_by(2));
+        for literal in pieces.chain(quoted).filter(is_marked) {
+            let literal = literal.trim_start_matches("--").to_owned();
+            if (2..60).contains(&literal.len())
+                && self.literals.len() < MOST_LITERALS
+                && !self.literals.contains(&literal)
+            {
+                self.literals.push(literal);
             }
         }
-        named
     }
+
+    /// The frames in a file, each with a weight that is 1 for the innermost and less further out.
+    fn frames_in(&self, path: &str) -> impl Iterator<Item = (f32, &Frame)> {
+        let weighted = (1..).map(|depth| 1.0 / (depth as f32).sqrt()).zip(&self.frames);
+        weighted.filter(move |(_, frame)| paths::stem(&frame.path) == paths::stem(path))
+    }
+
+    /// How surely the stack trace points at a definition, from 0 to 1.
+    pub fn frame_in_definition(&self, path: &str, name: &str, lines: RangeInclusive<u32>) -> f32 {
+        let fit = |(weight, frame): (f32, &Frame)| {
+            let function =
+                frame.function.as_deref().and_then(|it| question::name_parts(it).next_back());
+            let has_line = frame.line.is_some_and(|line| lines.contains(&line));
+            weight * (0.7 * f32::from(function == Some(name)) + 0.3 * f32::from(has_line))
+        };
+        self.frames_in(path).map(fit).fold(0.0, f32::max)
+    }
+
+    /// The same for a file.
+    pub fn frame_in_file(&self, path: &str) -> f32 {
+        let own_folder = paths::name(paths::folder(path));
+        let innermost = self.frames_in(path).find(|(_, frame)| {
+            let folder = paths::name(paths::folder(&frame.path));
+            folder.is_empty() || own_folder.is_empty() || folder == own_folder
+        });
+        innermost.map_or(0.0, |(weight, _)| weight * weight)
+    }
+
+    /// Whether the text gives the file's name alone, or a path that ends with its folder and name.
+    pub fn names_file(&self, path: &str) -> bool {
+        let own = without_extension(path);
+        let last =
+            |parts: usize| &own[own.rmatch_indices('/').nth(parts - 1).map_or(0, |(at, _)| at)..];
+        self.files.iter().any(|file| file.ends_with(last(2)) || file == last(1))
+    }
+}
+
+/// With a `/` before it, so that it can be compared with the end of another path.
+fn without_extension(path: &str) -> String {
+    format!("/{}", path[..path.len() - paths::extension(path).len()].trim_end_matches('.'))
 }

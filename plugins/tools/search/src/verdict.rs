@@ -1,91 +1,167 @@
-//! Whether the subject is in the repository at all, and the chance that the first file is right.
+//! Whether the subject is in the repository at all, and the chance that the first place is right.
 
-use crate::candidate::Candidate;
-use crate::corpus::Corpus;
-use crate::query::{Query, Shape};
-use crate::signals::Signal;
-use crate::weights::{ABSENCE, QUESTION_CONFIDENCE, REPORT_CONFIDENCE};
+use sleuth_heuristics::words;
+
+use crate::corpus::dot;
+use crate::place::Place;
+use crate::query::{Concept, Form, Query, Shape};
+use crate::shortlist::Shortlist;
+use crate::vocabulary::Register;
+use crate::weights::{self, FileSignal};
 
 /// A report is full of words from elsewhere, so only one that is mostly foreign is refused.
 const MOST_MISSING_FROM_A_REPORT: f32 = 0.6;
-const VERB: f32 = 0.5;
-const CANDIDATES_CONSULTED: usize = 5;
+const SUREST: f32 = 0.95;
 
 pub struct Verdict {
     pub is_present: bool,
     pub confidence: f64,
-    /// What [`ABSENCE`] weighs.
-    pub measures: Vec<f32>,
+}
+
+/// The query's ideas, which are its words and identifiers, and where each was found.
+pub struct Ideas<'a> {
+    pub query: &'a Query,
+    pub shortlist: &'a Shortlist,
 }
 
 impl Verdict {
-    pub fn new(query: &Query, corpus: &Corpus, ranked: &[Candidate<'_>]) -> Self {
+    pub fn new(ideas: &Ideas<'_>, ranked: &[Place<'_>]) -> Self {
         let Some(first) = ranked.first() else {
-            return Self { is_present: false, confidence: 0.0, measures: Vec::new() };
+            return Self { is_present: false, confidence: 0.0 };
         };
-        let concepts: Vec<usize> = (0..query.concepts.len())
-            .filter(|&concept| query.concepts[concept].shape != Shape::Pair)
-            .collect();
-        let is_missing = |concept: usize| {
-            corpus.lacks(query, concept)
-                && ranked.iter().all(|file| file.listed.in_path[concept] < 0.9)
+        let of_words = || logistic(&weights::ABSENCE, &ideas.absence_signals(first));
+        let (absence, weights) = match ideas.query.form {
+            Form::Topic => (of_words(), weights::TOPIC_CONFIDENCE),
+            Form::Question => (of_words(), weights::QUESTION_CONFIDENCE),
+            Form::Report => (
+                f32::from(ideas.missing_share() > MOST_MISSING_FROM_A_REPORT),
+                weights::REPORT_CONFIDENCE,
+            ),
         };
-        // A question's verb is the word that the code is least likely to share.
-        let importance = |concept: usize| {
-            let concept = &query.concepts[concept];
-            concept.specificity() * if concept.written.ends_with("ed") { VERB } else { 1.0 }
-        };
-        let share = |weight: &dyn Fn(usize) -> f32, test: &dyn Fn(usize) -> bool| {
-            let weigh = |&concept: &usize| importance(concept) * weight(concept);
-            concepts.iter().filter(|&&concept| test(concept)).map(weigh).sum::<f32>()
-                / concepts.iter().map(weigh).sum::<f32>()
-        };
-        let missing = share(&|_| 1.0, &is_missing);
-        let best = |measure: &dyn Fn(&Candidate<'_>) -> f32| {
-            ranked.iter().take(CANDIDATES_CONSULTED).map(measure).fold(0.0, f32::max)
-        };
-        let covered = |file: &Candidate<'_>| {
-            let has = |&concept: &usize| {
-                (file.listed.counts[concept] > 0.0 && corpus.holders[concept] > 0)
-                    || file.listed.in_path[concept] > 0.0
-            };
-            share(&|concept| corpus.rarity[concept], &|concept| {
-                has(&concept) || query.concepts[concept].pairs.iter().any(has)
-            })
-        };
-        // A capital within a sentence marks a proper name, which has no synonyms.
-        let lacks_proper_name = concepts.iter().any(|&concept| {
-            is_missing(concept) && query.concepts[concept].written.contains(char::is_uppercase)
-        });
-        let measures = vec![
-            missing,
-            f32::from(query.title.first().is_some_and(|&concept| is_missing(concept))),
-            f32::from(lacks_proper_name),
-            best(&covered),
-            best(&|file| file.signals[Signal::Neighbours]).sqrt(),
-            best(&|file| file.signals[Signal::NameCount]),
-        ];
-        let absence = if query.is_report {
-            f32::from(missing > MOST_MISSING_FROM_A_REPORT)
-        } else {
-            logistic(ABSENCE, &measures)
-        };
-
-        let others: f32 = ranked[1..].iter().map(|file| (file.score - first.score).exp()).sum();
-        let log_odds = -others.max(1e-3).ln();
-        let confidence = logistic(
-            if query.is_report { REPORT_CONFIDENCE } else { QUESTION_CONFIDENCE },
-            &[log_odds],
-        );
+        let odds = |place: &Place<'_>| (place.score - first.score).exp();
+        let total: f32 = ranked.iter().map(odds).sum();
+        let of_file: f32 =
+            ranked.iter().filter(|it| it.file_index == first.file_index).map(odds).sum();
+        let log_odds = |part: f32| (part / (total - part).max(0.01 * total)).ln();
+        let confidence = logistic(&weights, &[1.0, log_odds(1.0), log_odds(of_file), absence]);
         Self {
-            is_present: absence < 0.5,
-            confidence: f64::from(confidence * (1.0 - absence)),
-            measures,
+            is_present: absence <= weights::REFUSED_ABOVE,
+            confidence: confidence.min(SUREST).into(),
         }
     }
 }
 
-/// The first weight is the constant's.
-fn logistic(weights: &[f32], measures: &[f32]) -> f32 {
-    1.0 / (1.0 + (-weights[0] - crate::corpus::dot(&weights[1..], measures)).exp())
+fn logistic(weights: &[f32], values: &[f32]) -> f32 {
+    1.0 / (1.0 + (-dot(weights, values)).exp())
+}
+
+impl Ideas<'_> {
+    fn all(&self) -> impl Iterator<Item = (usize, &Concept)> {
+        self.query.concepts.iter().enumerate().filter(|(_, concept)| concept.shape != Shape::Pair)
+    }
+
+    /// The best that `measure` gives for the idea, alone or run together with a neighbour as in
+    /// `backoff`.
+    fn closest(&self, idea: usize, measure: impl Fn(usize) -> f32) -> f32 {
+        self.query.concepts[idea]
+            .pairs
+            .iter()
+            .map(|&pair| measure(pair))
+            .fold(measure(idea), f32::max)
+    }
+
+    fn is_nowhere(&self, idea: usize) -> bool {
+        let Shortlist { corpus, files, .. } = self.shortlist;
+        let is_held = |it: usize| corpus.holders[it] > 0 || files.iter().any(|file| file.has[it]);
+        self.closest(idea, |it| f32::from(is_held(it))) == 0.0
+    }
+
+    fn in_place(&self, idea: usize, place: &Place<'_>) -> f32 {
+        self.closest(idea, |it| place.presence(it))
+    }
+
+    /// Whether neither this place nor any file of the kind asked for has it.
+    fn is_only_elsewhere(&self, idea: usize, place: &Place<'_>) -> bool {
+        self.closest(idea, |it| f32::from(self.shortlist.in_own_kind[it])) == 0.0
+            && self.in_place(idea, place) < 1.0
+    }
+
+    fn weight(&self, idea: usize) -> f32 {
+        self.query.concepts[idea].importance()
+            * self.shortlist.corpus.relative_rarity(idea).min(1.0)
+    }
+
+    /// The mean of `value` over the ideas, with the rare and important ones counting most.
+    fn mean(&self, value: impl Fn(usize) -> f32) -> f32 {
+        let sum = |value: &dyn Fn(usize) -> f32| {
+            self.all().map(|(it, _)| self.weight(it) * value(it)).sum::<f32>()
+        };
+        sum(&value) / sum(&|_| 1.0).max(f32::MIN_POSITIVE)
+    }
+
+    fn missing_share(&self) -> f32 {
+        self.all().filter(|&(idea, _)| self.is_nowhere(idea)).count() as f32
+            / self.all().count() as f32
+    }
+
+    /// What [`weights::ABSENCE`] weighs, if this place ranks first.
+    pub fn absence_signals(&self, place: &Place<'_>) -> [f32; 10] {
+        let file = place.file;
+        let technical =
+            || self.all().filter(|(_, concept)| concept.register == Register::Technical);
+        // A capital within a sentence marks a proper name, which has no synonyms.
+        let mut proper =
+            self.all().filter(|(_, concept)| concept.written.contains(char::is_uppercase));
+        [
+            1.0,
+            self.mean(|idea| self.in_place(idea, place)),
+            self.mean(|idea| self.closest(idea, |it| f32::from(file.listed.has[it]))),
+            f32::from(technical().next().is_some()),
+            f32::from(technical().any(|(idea, _)| self.is_only_elsewhere(idea, place))),
+            f32::from(proper.any(|(idea, _)| self.is_nowhere(idea))),
+            self.mean(|idea| f32::from(self.is_nowhere(idea) && self.in_place(idea, place) == 0.0)),
+            (self.all().map(|(idea, _)| file.listed.in_path[idea]).sum::<f32>()
+                / self.all().count() as f32)
+                .sqrt(),
+            file.signals[FileSignal::CodeWords],
+            (self.all().count() as f32).ln() / 2.0,
+        ]
+    }
+
+    /// The telling ideas that pass a test, as they were written.
+    fn written(&self, test: impl Fn(usize) -> bool) -> Vec<String> {
+        let found: Vec<_> = (self.all())
+            .filter(|&(idea, concept)| concept.importance() >= 1.0 && test(idea))
+            .map(|(_, concept)| &concept.written)
+            .collect();
+        // Where `SQLite` is missing, that `sq` is missing too is no news.
+        let is_part = |word: &String| {
+            found.iter().any(|whole| *whole != word && words::split(whole).contains(word))
+        };
+        found.iter().copied().filter(|word| !is_part(word)).cloned().collect()
+    }
+
+    /// Those that no file has.
+    pub fn unmatched(&self) -> Vec<String> {
+        self.written(|idea| self.is_nowhere(idea))
+    }
+
+    /// Those that only files of another kind have, such as a change log.
+    pub fn only_elsewhere(&self, place: &Place<'_>) -> Vec<String> {
+        self.written(|idea| !self.is_nowhere(idea) && self.is_only_elsewhere(idea, place))
+    }
+
+    /// Whether some ideas are missing from the files of its kind, and the place has all the others.
+    pub fn has_the_rest(&self, place: &Place<'_>) -> bool {
+        let missing = self.written(|idea| self.is_only_elsewhere(idea, place));
+        let present = self.written(|idea| self.in_place(idea, place) > 0.0);
+        !missing.is_empty()
+            && !present.is_empty()
+            && self.lacking(place).iter().all(|it| missing.contains(it))
+    }
+
+    /// Those that the place lacks, even as a synonym.
+    pub fn lacking(&self, place: &Place<'_>) -> Vec<String> {
+        self.written(|idea| self.in_place(idea, place) == 0.0)
+    }
 }

@@ -1,80 +1,87 @@
-//! Every signal with its weights. A file's score is the sum of each signal times its weight.
+//! Every signal with its weights. A score is the sum of each signal times its weight.
 //!
-//! `xtask/fit.py` writes the numbers, and `docs/benchmarks.md` says how. The "title" is the whole
-//! of a question, or the first line of a report.
+//! `cargo xtask fit` writes the numbers, and `docs/benchmarks.md` says how. A row has the signal, the
+//! sign that fitting may give to it (`?` for either), its weights for a topic, a question and a
+//! report, and what it measures. The "title" is the whole text, or the first line of a report.
 
-pub struct Row {
-    /// For a question, and for a report.
-    pub question: f32,
-    pub report: f32,
-    /// Finishes "it ranks first for…".
-    pub meaning: &'static str,
-}
+use crate::signals::signals;
 
-macro_rules! signals {
-    ($($name:ident $sign:tt $question:literal, $report:literal, $meaning:literal;)*) => {
-        #[derive(Clone, Copy)]
-        pub enum Signal { $($name),* }
-
-        pub const SIGNALS: &[Row] = &[$(Row { question: $question, report: $report, meaning: $meaning }),*];
-    };
-}
-
-// The sign is the only one that fitting may give to the weights.
 signals! {
-    Text             +   0.39,   0.13, "the words in its text";
-    DenseText        +   0.72,   0.22, "how densely it uses the words";
-    TitleText        +   0.40,   0.58, "the title's words in its text";
-    ProseText        +   0.53,   0.72, "the words of the report's prose";
-    Volume           +   0.92,   0.34, "how often it uses the words";
-    Coverage         +   0.35,   0.51, "having the rarer words";
-    RareWords        +   0.00,   0.43, "having the rarest words";
-    RarestWord       +   0.34,   0.79, "having a word that few files have";
-    CodeWords        +   0.47,   0.56, "the words in its code";
-    CommentWords     +   1.18,   0.17, "the words in its comments";
-    OpeningWords     +   0.22,   0.40, "the words in its opening comment";
-    DefinedWords     +   0.04,   0.92, "the words in the names that it defines";
-    DefinedInBody    +   0.08,   0.29, "the report's words in the names that it defines";
-    BestName         +   0.82,   1.09, "a definition named for the words";
-    ManyNames        +   1.03,   0.47, "the words in many of its names";
-    DefinesName      +   1.39,   0.22, "defining names that the text gives";
-    DefinesTitleName +   1.20,   0.39, "defining a name that is asked about";
-    BestUnit         +   0.00,   1.02, "one function that has the words";
-    DenseUnit        +   0.17,   0.80, "one short function that is dense in the words";
-    BestWindow       +   0.16,   0.41, "the words standing close together";
-    ThreeWindows     +   0.25,   0.24, "several passages with the words";
-    BestLine         +   0.40,   0.13, "one line that has the words";
-    Neighbours       +   1.42,   1.59, "neighbouring words on one line";
-    Phrases          +   0.94,   0.58, "having the same phrases";
-    Quoted           +   0.65,   0.96, "a line that the text quotes";
-    NameWords        +   0.20,   0.48, "the rarer words in its file name";
-    NameCount        +   0.00,   0.08, "the words in its file name";
-    NameShare        +   0.27,   0.03, "a file name made mostly of the words";
-    WholeName        +   0.34,   0.00, "a file name made of the words alone";
-    NameLeads        +   0.89,   0.01, "a file name that has the first words";
-    NameInBody       +   0.73,   0.08, "a file name that the text keeps using";
-    NameRarity       +   1.31,   1.26, "a rare word as its file name";
-    NameRarityInBody +   1.31,   0.73, "a rare word of the report as its file name";
-    FolderWords      +   0.98,   0.60, "the words in its folders";
-    FolderInBody     +   1.02,   0.72, "the report's words in its folders";
-    PathInProse      +   0.85,   0.81, "the report's words in its path";
-    NamedFile        +   1.04,   1.04, "being named in the text";
-    NamedModule      +   1.08,   1.08, "being named as a module";
-    StackFrame       +   2.13,   2.13, "being deep in the stack trace";
-    Imported         +   1.43,   0.16, "being imported by other matches";
-    Tested           +   1.24,   0.18, "having tests that match";
-    Peers            +   0.86,   0.19, "lying among other matches";
-    Branching        +   0.47,   0.42, "holding logic rather than data";
-    Size             +   0.23,   0.00, "its size";
-    Header           -  -1.32,  -1.32, "being more than a header";
-    OtherKind        -  -1.14,  -1.19, "being the kind of file that is asked for";
-    Derived          -  -0.06,  -0.00, "being written by hand";
+    FileSignal:
+    DenseText        +   1.20,   1.71,   0.51, "how densely it uses the words";
+    SubjectText      +   0.89,   1.32,   0.95, "the title's words in its text";
+    ProseText        +   0.78,   1.28,   0.99, "the words of the sentences in its text";
+    Coverage         +   0.71,   0.33,   0.90, "having the rarer words";
+    CodeWords        +   1.20,   1.10,   1.46, "the words in its code";
+    CommentWords     +   1.56,   1.55,   0.21, "the words in its comments";
+    BestName         +   2.16,   1.08,   1.99, "a definition named for the words";
+    DefinesName      +   0.00,   0.95,   0.96, "defining a name that is asked about";
+    DenseUnit        +   0.98,   0.92,   0.76, "one short function that is dense in the words";
+    BestWindow       +   1.07,   1.13,   0.64, "the words standing close together";
+    Neighbours       +   2.01,   1.47,   1.26, "neighbouring words on one line";
+    Phrases          +   1.14,   1.16,   0.62, "having the same phrases";
+    Quoted           +   0.86,   1.04,   1.22, "a line that the text quotes";
+    NameLeads        +   2.07,   0.73,   0.35, "a file name that has the first words";
+    NameRarity       +   1.90,   1.61,   1.54, "a rare word as its file name";
+    FolderWords      +   1.98,   1.47,   1.01, "the words in its folders";
+    PathWords        +   1.56,   1.15,   1.59, "the words in its path";
+    NamedFile        +   1.83,   0.76,   2.01, "being named in the text";
+    StackFrame       +   0.00,   0.00,   1.22, "being deep in the stack trace";
+    Imported         +   1.52,   0.96,   0.23, "being imported by other matches";
+    Tested           +   0.98,   0.83,   0.41, "having tests that match";
+    Commits          +   1.42,   1.30,   1.11, "being changed by commits that match";
+    CommitShare      +   2.26,   2.06,   1.31, "being changed by most of the commits that match";
+    Branching        +   0.78,   1.72,   0.76, "holding logic rather than data";
+    Header           -  -1.70,  -1.02,  -0.39, "being more than a header";
+    OtherKind        -  -1.31,  -1.14,  -1.72, "being the kind of file that is asked for";
 }
 
-/// Logistic weights on a constant and the measures in [`verdict`](crate::verdict): the chance that
-/// the subject of a question is not in the repository at all.
-pub const ABSENCE: &[f32] = &[-0.5, 3.6, 1.8, 2.1, -3.3, -2.0, -4.5];
-/// The same on a constant and the first candidate's log-odds against the others: the chance that
-/// it is right, for a question and for a report.
-pub const QUESTION_CONFIDENCE: &[f32] = &[0.65, 1.02];
-pub const REPORT_CONFIDENCE: &[f32] = &[0.35, 0.65];
+signals! {
+    PlaceSignal:
+    File             +   0.53,   0.51,   0.48, "its file";
+    ProseWords       +   1.54,   1.64,   1.52, "the words in its name, comments and code";
+    LocalWords       +   1.43,   1.63,   1.27, "words that the places around it lack";
+    Relative         +   1.05,   1.01,   0.72, "matching better than other places";
+    RelativeInFile   +   0.77,   0.79,   0.90, "matching best in its file";
+    Covers           +   1.21,   0.97,   1.26, "having most of the words";
+    NameShare        +   0.71,   0.80,   0.10, "a name made mostly of the words";
+    NameWords        +   0.67,   0.36,   1.18, "the rarer words in its name";
+    ContainerWords   +   0.51,   0.04,   1.61, "the words in its type's name";
+    Comments         +   0.57,   0.58,   1.19, "the words in the comments within it";
+    Strings          +   0.73,   0.80,   0.63, "the words in its strings";
+    Code             +   1.23,   0.80,   1.33, "the words in its code";
+    Phrases          +   0.89,   0.87,   0.52, "having the same phrases";
+    Literal          +   2.36,   2.20,   0.88, "having a flag or symbol that the text gives";
+    Named            +   0.80,   0.80,   0.36, "being named in the title";
+    NamedWithType    +   1.30,   1.97,   2.32, "being named together with its type";
+    Frame            +   1.71,   1.52,   2.69, "being deep in the stack trace";
+    Changed          +   2.87,   3.03,   3.38, "being changed by commits that match";
+    CalledByMatch    +   0.47,   0.52,   0.71, "being called by another match";
+    CallsMatches     +   0.39,   0.54,   0.33, "calling other matches";
+    Callers          ?   0.30,   0.55,  -0.15, "how many matches call it";
+    Associated       +   0.61,   0.57,   0.21, "a name that stands near the words elsewhere";
+    Size             +   0.76,   0.74,   0.86, "its size";
+    Long             ?  -0.50,  -0.61,   0.09, "its length";
+    ShareOfFile      +   1.15,   1.39,   0.55, "being much of its file";
+    Siblings         -  -0.52,  -0.54,  -0.44, "having few rivals in its file";
+    Branching        +   0.52,   0.63,   0.44, "the decisions that it makes";
+    Function         +   0.52,   0.67,   0.19, "being a function";
+    Type             -  -0.95,  -0.95,  -0.95, "being more than the head of a type";
+    Constructor      -  -0.51,  -0.70,  -0.39, "being more than a constructor";
+    Private          +   0.33,   0.31,   0.27, "being private, as what does the work often is";
+    Declaration      -  -0.01,   0.00,  -0.55, "having a body";
+    OtherKind        -  -2.13,  -2.00,  -2.12, "being the kind of code that is asked for";
+}
+
+/// How far a file's rank follows its places' scores rather than its own, from 0 to 1.
+pub const PLACES_IN_FILE_RANK: [f32; 3] = [0.00, 0.75, 0.00];
+
+/// Logistic weights on the measures of [`verdict::absence_signals`](crate::verdict::absence_signals).
+pub const ABSENCE: [f32; 10] = [3.01, -3.17, -1.97, 1.47, 2.54, 1.69, 1.43, -4.69, -1.11, -2.34];
+/// A question is refused if the chance that its subject is absent is above this.
+pub const REFUSED_ABOVE: f32 = 0.4;
+/// Logistic weights on a constant, the log-odds of the first place and of its file against the
+/// others, and the chance of absence: the chance that the place is right, for each form of text.
+pub const TOPIC_CONFIDENCE: [f32; 4] = [-0.21, 0.70, 0.18, 0.30];
+pub const QUESTION_CONFIDENCE: [f32; 4] = [-0.24, 0.70, 0.14, 0.14];
+pub const REPORT_CONFIDENCE: [f32; 4] = [-0.21, 0.71, 0.04, 0.28];
