@@ -1,6 +1,7 @@
 //! The project's chores, run as `cargo xtask TASK`.
 
 mod bench;
+mod fit;
 mod freeze;
 mod plugins;
 mod sources;
@@ -18,6 +19,7 @@ enum Task {
     Plugins(plugins::Args),
     Freeze(freeze::Args),
     Bench(bench::Args),
+    Fit(fit::Args),
     /// Run `sleuth plugin`, which saves the other tasks from building sleuth too
     #[command(hide = true)]
     Plugin {
@@ -31,6 +33,7 @@ fn main() -> anyhow::Result<ExitCode> {
         Task::Plugins(args) => plugins::run(args)?,
         Task::Freeze(args) => freeze::run(args)?,
         Task::Bench(args) => bench::run(args)?,
+        Task::Fit(args) => fit::run(args)?,
         Task::Plugin { arguments } => {
             let command = ["sleuth", "plugin"].map(OsString::from);
             return Ok(sleuth::run_command_line(command.into_iter().chain(arguments)));
