@@ -204,7 +204,11 @@ impl Host {
     /// An error means that it could not start. Whatever goes wrong later is in the session.
     pub fn investigate(&self, request: Request) -> Result<InvestigationSession, Error> {
         let tree = Arc::new(Tree::new(self.location.clone()));
-        let access = Access { tree: Arc::clone(&tree), observer: request.observer };
+        let access = Access {
+            tree: Arc::clone(&tree),
+            languages: self.catalog.languages.clone(),
+            observer: request.observer,
+        };
         let begin = |goal| {
             Investigation::new(
                 &self.catalog,

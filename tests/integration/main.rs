@@ -1,6 +1,7 @@
 //! The integration tests, in one binary because linking wasmtime is slow.
 
 mod cache;
+mod callers;
 mod command_line;
 mod dist;
 mod doors;

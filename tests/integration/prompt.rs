@@ -188,6 +188,17 @@ fn early_keys_a_paste_history_and_completion() {
 }
 
 #[test]
+fn the_history_file_gets_no_secret() {
+    let shop = Environment::fixture("shop");
+    let mut terminal = Terminal::at_the_prompt(&shop);
+    terminal.press("grep pg://app:hunter2@host\r").answer();
+    terminal.press("/quit\r");
+    assert!(terminal.child.wait().unwrap().success());
+    let history = std::fs::read_to_string(shop.home().join(".local/state/sleuth/history"));
+    assert_eq!(history.unwrap(), "grep pg://app:•••@host\n/quit\n");
+}
+
+#[test]
 fn the_planner_asks_and_ctrl_c_cancels_only_the_question() {
     let environment = Environment::with(&[
         ("a.py", "class Config:\n    pass\n"),

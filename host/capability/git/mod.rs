@@ -14,6 +14,7 @@ mod diff;
 mod head;
 mod index;
 mod log;
+mod messages;
 mod range;
 mod reader;
 mod records;

@@ -7,11 +7,12 @@ use std::time::Duration;
 
 use reedline::{
     ColumnarMenu, Completer, CompletionResult, EditCommand, FileBackedHistory, Highlighter,
-    MenuBuilder, Prompt, PromptEditMode, PromptHistorySearch, Reedline, ReedlineMenu, Signal, Span,
-    StyledText, Suggestion,
+    History, HistoryItem, MenuBuilder, Prompt, PromptEditMode, PromptHistorySearch, Reedline,
+    ReedlineMenu, SearchDirection, SearchQuery, Signal, Span, StyledText, Suggestion,
 };
 
 use super::keys::{self, InspectKey, Keys};
+use crate::capability::secrets::Secrets;
 use crate::cli::terminal;
 
 const LINES_OF_HISTORY: usize = 1000;
@@ -19,6 +20,8 @@ const LINES_OF_HISTORY: usize = 1000;
 pub(super) struct Editor {
     editor: Reedline,
     inspect_key: InspectKey,
+    /// The editor's own history lasts for this run. This one is on disk, and gets no secrets.
+    stored: Option<FileBackedHistory>,
 }
 
 pub(super) enum Entry {
@@ -46,13 +49,13 @@ impl Editor {
             )))
             .with_quick_completions(true)
             .with_partial_completions(true);
-        // With no file to keep it in, the history lasts for this run.
-        if let Some(Ok(history)) =
-            history.map(|file| FileBackedHistory::with_file(LINES_OF_HISTORY, file))
-        {
-            editor = editor.with_history(Box::new(history));
+        let stored =
+            history.and_then(|file| FileBackedHistory::with_file(LINES_OF_HISTORY, file).ok());
+        let everything = || SearchQuery::everything(SearchDirection::Forward, None);
+        for item in stored.iter().flat_map(|it| it.search(everything())).flatten() {
+            let _ = editor.history_mut().save(item);
         }
-        Self { editor, inspect_key }
+        Self { editor, inspect_key, stored }
     }
 
     pub(super) fn listen_for_inspection(&self) {
@@ -67,7 +70,11 @@ impl Editor {
             return Ok(match self.editor.read_line(&Chevron)? {
                 Signal::Success(line) if line.eq_ignore_ascii_case("i") => Entry::Inspect,
                 Signal::Success(line) => {
-                    let _ = self.editor.sync_history();
+                    if let Some(stored) = &mut self.stored {
+                        let _ = stored
+                            .save(HistoryItem::from_command_line(Secrets::Hidden.redact(&line)));
+                        let _ = stored.sync();
+                    }
                     Entry::Line(line)
                 }
                 Signal::ExternalBreak(line) if line.eq_ignore_ascii_case("i") => {

@@ -71,7 +71,7 @@ impl WasmGrammar {
     fn compiled(&self) -> Result<&(Engine, Language), String> {
         let (name, module) = (self.name.clone(), self.module.clone());
         let compile = move || {
-            let engine = Engine::new(Config::new().native_unwind_info(false))
+            let engine = Engine::new(Config::new().native_unwind_info(cfg!(windows)))
                 .map_err(|error| error.to_string())?;
             let mut store = WasmStore::new(&engine).map_err(|error| error.message)?;
             let language = store.load_language(&name, &module).map_err(|error| error.message)?;

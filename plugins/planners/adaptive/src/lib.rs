@@ -5,7 +5,6 @@
 //! tools only by their descriptors.
 
 mod dry_run;
-mod essential;
 mod follow_up;
 mod locate;
 mod no_tool;

@@ -28,10 +28,7 @@ pub async fn search(
         investigation.call_role(reason, "ranked-search", arguments).await
     };
     let reason = "Ranking weighs all the question's words at once, in names, code and comments.";
-    // A sentence is ranked differently from a topic, so its opening words matter too.
-    let asked = question::plain(&investigation.question);
-    let is_whole = sought.kind.is_none() && question::subject(&asked) == sought.subject;
-    let mut query = if is_whole { asked } else { sought.subject.clone() };
+    let mut query = sought.query.clone();
     let report = with_implementation_first(rank(reason, &query).await, by_name);
     let unmatched = strings(&report, "unmatched");
     if !is_thin(&report) || unmatched.is_empty() || unmatched.len() > MOST_WORDS_MENDED {

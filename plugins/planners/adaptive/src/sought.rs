@@ -3,8 +3,6 @@
 use sleuth_heuristics::{question, words};
 use sleuth_sdk::Value;
 
-use crate::essential;
-
 /// The kinds of file that the role `ranked-search` knows, apart from source.
 const KINDS: [&str; 5] = ["tests", "docs", "examples", "config", "source-or-config"];
 /// Beyond this, the text is searched as it is.
@@ -12,25 +10,29 @@ const LONGEST_QUESTION: usize = 200;
 
 #[derive(Default)]
 pub struct Sought {
+    /// The question as it was asked. A sentence is ranked differently from a topic.
+    pub query: String,
     pub subject: String,
     pub kind: Option<&'static str>,
     /// The question asks where something is, or is only a name.
     pub asks_for_place: bool,
-    /// The words that the question cannot be answered without.
-    pub essentials: Vec<String>,
 }
 
 impl Sought {
     pub fn new(question: &str) -> Self {
         if question.len() > LONGEST_QUESTION || question.contains('\n') {
-            return Self { subject: question.to_owned(), ..Self::default() };
+            return Self {
+                query: question.to_owned(),
+                subject: question.to_owned(),
+                ..Self::default()
+            };
         }
         let lower = question.to_lowercase();
         let openings = ["where", "find ", "locate ", "which file", "show "];
         Self {
+            query: question.to_owned(),
             subject: question::subject(question),
             kind: None,
-            essentials: essential::words(question),
             asks_for_place: !lower.contains(' ') || openings.iter().any(|it| lower.starts_with(it)),
         }
     }

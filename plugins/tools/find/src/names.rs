@@ -2,6 +2,7 @@
 
 use sleuth_heuristics::paths::{self, Role};
 use sleuth_heuristics::{forms, words};
+use unicode_normalization::UnicodeNormalization;
 
 /// What a word earns in the file's name. In a folder it earns half of that.
 const SAME_WORD: f32 = 1.0;
@@ -34,6 +35,7 @@ pub struct Found<'a> {
 
 impl Query {
     pub fn new(written: &str, implementations_first: bool) -> Self {
+        let written = &composed(written);
         let word = |word: &String| {
             // An abbreviation is too weak a likeness for a search by name.
             let mut relatives = forms::relatives(word);
@@ -62,15 +64,16 @@ impl Query {
 
     /// `None` unless each of the query's words stands in the path.
     pub fn rate<'a>(&self, path: &'a str) -> Option<Found<'a>> {
-        let lower = path.to_lowercase();
+        let spelt = &composed(path);
+        let lower = spelt.to_lowercase();
         if lower
             .strip_suffix(&self.literal)
             .is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
         {
             return Some(Found { path, score: LITERAL + self.standing(path), is_exact: true });
         }
-        let named = paths::naming(path);
-        let (name, whole_path) = (words::split(paths::stem(named)), words::split(path));
+        let named = paths::naming(spelt);
+        let (name, whole_path) = (words::split(paths::stem(named)), words::split(spelt));
         let mut is_matched = vec![false; name.len()];
         let mut earned = 0.0;
         for word in &self.words {
@@ -100,6 +103,11 @@ impl Query {
         by_role * if self.implementations_first { 1.0 } else { 0.05 }
             + EACH_FOLDER * path.matches('/').count() as f32
     }
+}
+
+/// A name has the same words whether `é` is one character or two.
+fn composed(text: &str) -> String {
+    if text.is_ascii() { text.to_owned() } else { text.nfc().collect() }
 }
 
 impl Word {

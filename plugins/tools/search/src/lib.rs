@@ -19,6 +19,7 @@ mod query;
 mod rank;
 mod shortlist;
 mod signals;
+mod unspaced;
 mod verdict;
 mod vocabulary;
 mod weights;
@@ -64,7 +65,8 @@ impl Tool for Search {
     }
 
     fn run(arguments: Arguments) -> Result<Report> {
-        let query = Query::new(&arguments.query, arguments.kind.unwrap_or(Kind::Source));
+        let text = unspaced::with_spaces(&arguments.query)?;
+        let query = Query::new(&text, arguments.kind.unwrap_or(Kind::Source));
         if query.concepts.is_empty() {
             return Err(Error::new("the query holds no word to look for")
                 .hint("name a thing, or say what the code does"));
