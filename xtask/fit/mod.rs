@@ -66,7 +66,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         figures::print_ablations(&tables, &cases, &whole);
     }
     if args.write {
-        let verdict = Verdict::fit(&tables, &judged.iter().collect::<Vec<_>>());
+        let verdict = Verdict::fit(&judged.iter().collect::<Vec<_>>());
         ensure!(
             !verdict.absence.is_empty(),
             "the sets must have short questions too, some on absent things"

@@ -21,7 +21,6 @@ pub struct Models {
     /// Weights for each form.
     pub file: [Vec<f64>; 3],
     pub place: [Vec<f64>; 3],
-    pub places_in_file_rank: [f64; 3],
 }
 
 pub struct Verdict {
@@ -99,22 +98,8 @@ impl Models {
             let lists: Vec<_> = teaching(form, true).map(list).collect();
             let priors = priors(&tables.place, &lists, PLACE_PENALTY[at]);
             models.place[at] = softmax::fit(&lists, &priors, start.map(|it| &*it.place[at]));
-            let own = cases.iter().filter(|case| case.form == form && case.set != commits::SET);
-            models.places_in_file_rank[at] = models.best_share(&own.copied().collect::<Vec<_>>());
         }
         models
-    }
-
-    /// The share that most often puts a right file, and a right place, first.
-    fn best_share(&self, cases: &[&Case]) -> f64 {
-        let merit = |share: &f64| {
-            let first = |case: &&Case| {
-                let place = &case.places[*self.rank(case, *share).0.first()?];
-                Some(usize::from(case.files[place.file].is_right) + usize::from(place.is_right))
-            };
-            cases.iter().filter_map(first).sum::<usize>()
-        };
-        [0.75, 0.5, 0.25, 0.0].into_iter().max_by_key(merit).unwrap_or_default()
     }
 
     fn file_scores(&self, case: &Case) -> Vec<f64> {
@@ -167,12 +152,7 @@ impl Judged<'_> {
         let in_file =
             places.iter().zip(&self.chances).filter(|(it, _)| it.file == places[first].file);
         let log_odds = |part: f64| (part / (1.0 - part).max(0.01)).ln() as f32;
-        Some(vec![
-            1.0,
-            log_odds(self.chances[first]),
-            log_odds(in_file.map(|it| it.1).sum()),
-            self.absence as f32,
-        ])
+        Some(vec![1.0, log_odds(self.chances[first]), log_odds(in_file.map(|it| it.1).sum())])
     }
 
     pub fn is_right(&self) -> bool {
@@ -181,14 +161,13 @@ impl Judged<'_> {
 }
 
 impl Verdict {
-    pub fn fit(tables: &Tables, judged: &[&Judged<'_>]) -> Self {
+    pub fn fit(judged: &[&Judged<'_>]) -> Self {
         let asked = || judged.iter().filter(|it| it.case.set != commits::SET);
         let absence = asked()
             .filter_map(|it| Some((it.absence_signals()?.to_vec(), it.case.right_files == 0, 1.0)));
         let confidence = |form: Form| {
-            let answered =
-                asked().filter(|it| it.case.has_places && it.absence <= tables.refused_above);
-            let examples = answered.filter_map(|it| {
+            let present = asked().filter(|it| it.case.has_places && it.case.right_files > 0);
+            let examples = present.filter_map(|it| {
                 Some((it.confidence_signals()?, it.is_right(), weight(it.case, form, true)))
             });
             fit_logistic(examples.collect(), LOGISTIC_PENALTY)
@@ -210,21 +189,19 @@ pub fn cross_validate<'a>(tables: &Tables, cases: &'a [Case], whole: &Models) ->
         let models = Models::fit(tables, &others, Some(whole));
         judged.extend(held.into_iter().map(|case| {
             let (order, chances) =
-                models.rank(case, models.places_in_file_rank[case.form as usize]);
+                models.rank(case, tables.places_in_file_rank[case.form as usize]);
             Judged { case, fold, order, chances, absence: 0.0, confidence: 0.0 }
         }));
     }
-    // The confidence rests on the chance of absence, which the first round gives.
     let logistic = |weights: &[f64], signals: &[f32]| chances(&[dot(weights, signals), 0.0])[0];
-    for fold in (0..FOLDS).chain(0..FOLDS) {
-        let verdict =
-            Verdict::fit(tables, &judged.iter().filter(|it| it.fold != fold).collect::<Vec<_>>());
+    for fold in 0..FOLDS {
+        let verdict = Verdict::fit(&judged.iter().filter(|it| it.fold != fold).collect::<Vec<_>>());
         for it in judged.iter_mut().filter(|it| it.fold == fold) {
             it.absence =
                 it.absence_signals().map_or(0.0, |signals| logistic(&verdict.absence, signals));
             let weights = &verdict.confidence[it.case.form as usize];
-            it.confidence =
-                it.confidence_signals().map_or(0.0, |signals| logistic(weights, &signals));
+            it.confidence = (1.0 - it.absence)
+                * it.confidence_signals().map_or(0.0, |signals| logistic(weights, &signals));
         }
     }
     judged

@@ -16,6 +16,7 @@ pub struct Row {
 pub struct Tables {
     pub file: Vec<Row>,
     pub place: Vec<Row>,
+    pub places_in_file_rank: [f64; 3],
     pub refused_above: f64,
     source: String,
     row: Regex,
@@ -34,7 +35,11 @@ impl Tables {
         };
         let (file, place) = source.split_once("PlaceSignal:").context("no table of places")?;
         let threshold = Regex::new(r"REFUSED_ABOVE: f32 = ([\d.]+)")?.captures(source);
+        let shares = Regex::new(r"PLACES_IN_FILE_RANK: .* = (.*);")?.captures(source);
         Ok(Self {
+            places_in_file_rank: serde_json::from_str(
+                &shares.context("no PLACES_IN_FILE_RANK")?[1],
+            )?,
             file: row.captures_iter(file).map(parse_row).collect(),
             place: row.captures_iter(place).map(parse_row).collect(),
             refused_above: threshold.context("no REFUSED_ABOVE")?[1].parse()?,
@@ -63,7 +68,6 @@ impl Tables {
         let mut text = self.row.replace_all(&self.source, with_weights).into_owned();
         let [topic, question, report] = &verdict.confidence;
         for (name, weights) in [
-            ("PLACES_IN_FILE_RANK", &models.places_in_file_rank[..]),
             ("ABSENCE", &verdict.absence),
             ("TOPIC_CONFIDENCE", topic),
             ("QUESTION_CONFIDENCE", question),

@@ -58,7 +58,7 @@ pub fn report(ideas: &Ideas<'_>, ranked: &[Place<'_>], results: Vec<Citation>) -
     if ideas.query.form == Form::Report && verdict.is_present {
         return report;
     }
-    report.data("unmatched", ideas.unmatched())
+    report.data("unmatched", ideas.unmatched(ranked.first()))
 }
 
 fn label(result: &Citation) -> String {
@@ -82,26 +82,26 @@ fn headline(best: &Citation, confidence: f64, results: usize) -> String {
 /// Says which of the query's ideas were not found.
 fn refusal(ideas: &Ideas<'_>, nearest: Option<&Place<'_>>) -> String {
     let any_of = |words: &[String]| names(words.iter().take(MOST_WORDS_NAMED), "or");
-    let unmatched = ideas.unmatched();
+    let unmatched = ideas.unmatched(nearest);
+    let elsewhere = nearest.map(|place| ideas.only_elsewhere(place)).unwrap_or_default();
+    let mut sentences = Vec::new();
     if !unmatched.is_empty() {
-        return format!("Nothing here mentions {}.", any_of(&unmatched));
+        sentences.push(format!("Nothing here mentions {}.", any_of(&unmatched)));
     }
-    let Some(place) = nearest else { return "Nothing here has those words.".to_owned() };
-    let (elsewhere, lacking) = (ideas.only_elsewhere(place), ideas.lacking(place));
     if !elsewhere.is_empty() {
-        format!(
-            "No {} here mentions {}, though other files do.",
-            ideas.query.kind.noun(),
-            any_of(&elsewhere)
-        )
-    } else if !lacking.is_empty() {
-        format!(
-            "That does not seem to be here. The nearest match, in {}, says nothing of {}.",
-            place.file.path,
+        let (kind, words) = (ideas.query.kind.noun(), any_of(&elsewhere));
+        sentences.push(format!("No {kind} here mentions {words}, though other files do."));
+    }
+    match nearest.map(|place| (place.file.path, ideas.lacking(place))) {
+        _ if !sentences.is_empty() => sentences.join(" "),
+        None => "Nothing here has those words.".to_owned(),
+        Some((_, lacking)) if lacking.is_empty() => {
+            "That does not seem to be here: the words occur only in passing.".to_owned()
+        }
+        Some((path, lacking)) => format!(
+            "That does not seem to be here. The nearest match, in {path}, says nothing of {}.",
             any_of(&lacking)
-        )
-    } else {
-        "That does not seem to be here: the words occur only in passing.".to_owned()
+        ),
     }
 }
 

@@ -7,16 +7,18 @@ use std::collections::BTreeSet;
 
 use sleuth_heuristics::paths;
 use sleuth_sdk::git::{self, MatchingCommit, MessageTerm};
+use sleuth_sdk::search::Term;
 
 use crate::candidate::Candidate;
 use crate::query::{Query, RELATIVE};
 use crate::signals::Signals;
-use crate::vocabulary::Register;
 use crate::weights::FileSignal;
 
 const MESSAGES_READ: u32 = 5000;
-const COMMITS_LISTED: u32 = 30;
-const COMMITS_COMPARED: usize = 12;
+/// What a word of the title counts for, beside one of a report's body.
+const TITLE: f32 = 4.0;
+const COMMITS_LISTED: u32 = 40;
+const COMMITS_COMPARED: usize = 16;
 /// A commit that changed more files than this says little about any of them.
 const MOST_PATHS: u32 = 25;
 const MOST_FILES_COMPARED: usize = 3;
@@ -39,14 +41,15 @@ pub struct Change {
 impl History {
     /// `held_out` is a commit to leave out.
     pub fn search(query: &Query, held_out: Option<&str>) -> Self {
-        let terms = query.terms.iter().zip(&query.meanings).filter(|(_, it)| it.1 >= RELATIVE);
-        let terms: Vec<_> = terms
-            .map(|(term, &(concept, _))| {
-                let is_everyday = query.concepts[concept].register == Register::Everyday;
-                let weight = term.weight * if is_everyday { 0.5 } else { 1.0 };
-                MessageTerm { forms: term.forms.clone(), weight }
-            })
-            .collect();
+        // A message is short, so the words of pasted code would match it only by chance.
+        let term = |(term, &(concept, worth)): (&Term, &(usize, f32))| {
+            let concept = &query.concepts[concept];
+            let title = if concept.in_title { TITLE } else { 1.0 };
+            let weight = worth * title * concept.repetition() * concept.importance();
+            (worth >= RELATIVE && concept.count_in_prose > 0)
+                .then(|| MessageTerm { forms: term.forms.clone(), weight })
+        };
+        let terms: Vec<_> = query.terms.iter().zip(&query.meanings).filter_map(term).collect();
         let mut commits =
             git::search_messages(&terms, MESSAGES_READ, COMMITS_LISTED).unwrap_or_default();
         commits.retain(|it| it.total_paths <= MOST_PATHS && held_out != Some(&it.commit.id));

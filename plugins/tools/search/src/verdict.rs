@@ -31,6 +31,7 @@ impl Verdict {
         };
         let of_words = || logistic(&weights::ABSENCE, &ideas.absence_signals(first));
         let (absence, weights) = match ideas.query.form {
+            Form::Topic if ideas.lacks_modifier(first) => (1.0, weights::TOPIC_CONFIDENCE),
             Form::Topic => (of_words(), weights::TOPIC_CONFIDENCE),
             Form::Question => (of_words(), weights::QUESTION_CONFIDENCE),
             Form::Report => (
@@ -43,7 +44,8 @@ impl Verdict {
         let of_file: f32 =
             ranked.iter().filter(|it| it.file_index == first.file_index).map(odds).sum();
         let log_odds = |part: f32| (part / (total - part).max(0.01 * total)).ln();
-        let confidence = logistic(&weights, &[1.0, log_odds(1.0), log_odds(of_file), absence]);
+        let confidence =
+            (1.0 - absence) * logistic(&weights, &[1.0, log_odds(1.0), log_odds(of_file)]);
         Self {
             is_present: absence <= weights::REFUSED_ABOVE,
             confidence: confidence.min(SUREST).into(),
@@ -99,14 +101,28 @@ impl Ideas<'_> {
         sum(&value) / sum(&|_| 1.0).max(f32::MIN_POSITIVE)
     }
 
+    /// Asked for a "yaml parser", any other parser is no answer.
+    fn lacks_modifier(&self, place: &Place<'_>) -> bool {
+        let is_compound = self.query.concepts.iter().any(|concept| concept.shape == Shape::Pair);
+        let first = &self.query.concepts[0].written;
+        is_compound && self.all().count() == 2 && self.unmatched(Some(place)).contains(first)
+    }
+
     fn missing_share(&self) -> f32 {
         self.all().filter(|&(idea, _)| self.is_nowhere(idea)).count() as f32
             / self.all().count() as f32
     }
 
     /// What [`weights::ABSENCE`] weighs, if this place ranks first.
-    pub fn absence_signals(&self, place: &Place<'_>) -> [f32; 10] {
+    pub fn absence_signals(&self, place: &Place<'_>) -> [f32; 12] {
         let file = place.file;
+        let is_missing = |idea: usize| self.is_nowhere(idea) && self.in_place(idea, place) == 0.0;
+        // A question's verb is the word that the code is least likely to share.
+        let is_missing_noun = |(idea, concept): (usize, &Concept)| {
+            let is_verb = ["ed", "ing", "ly"].iter().any(|it| concept.written.ends_with(it));
+            concept.importance() >= 1.0 && !is_verb && is_missing(idea)
+        };
+        let count = self.all().count() as f32;
         let technical =
             || self.all().filter(|(_, concept)| concept.register == Register::Technical);
         // A capital within a sentence marks a proper name, which has no synonyms.
@@ -119,12 +135,12 @@ impl Ideas<'_> {
             f32::from(technical().next().is_some()),
             f32::from(technical().any(|(idea, _)| self.is_only_elsewhere(idea, place))),
             f32::from(proper.any(|(idea, _)| self.is_nowhere(idea))),
-            self.mean(|idea| f32::from(self.is_nowhere(idea) && self.in_place(idea, place) == 0.0)),
-            (self.all().map(|(idea, _)| file.listed.in_path[idea]).sum::<f32>()
-                / self.all().count() as f32)
-                .sqrt(),
+            self.mean(|idea| f32::from(is_missing(idea))),
+            self.all().filter(|&it| is_missing_noun(it)).count() as f32 / count,
+            f32::from(self.all().next().is_some_and(is_missing_noun)),
+            (self.all().map(|(idea, _)| file.listed.in_path[idea]).sum::<f32>() / count).sqrt(),
             file.signals[FileSignal::CodeWords],
-            (self.all().count() as f32).ln() / 2.0,
+            count.ln() / 2.0,
         ]
     }
 
@@ -141,9 +157,11 @@ impl Ideas<'_> {
         found.iter().copied().filter(|word| !is_part(word)).cloned().collect()
     }
 
-    /// Those that no file has.
-    pub fn unmatched(&self) -> Vec<String> {
-        self.written(|idea| self.is_nowhere(idea))
+    /// Those that no file has, unless the first place has a synonym.
+    pub fn unmatched(&self, first: Option<&Place<'_>>) -> Vec<String> {
+        self.written(|idea| {
+            self.is_nowhere(idea) && first.is_none_or(|place| self.in_place(idea, place) == 0.0)
+        })
     }
 
     /// Those that only files of another kind have, such as a change log.
@@ -156,7 +174,7 @@ impl Ideas<'_> {
         let missing = self.written(|idea| self.is_only_elsewhere(idea, place));
         let present = self.written(|idea| self.in_place(idea, place) > 0.0);
         !missing.is_empty()
-            && !present.is_empty()
+            && present.len() > 1
             && self.lacking(place).iter().all(|it| missing.contains(it))
     }
 

@@ -184,7 +184,9 @@ fn put_bodies_first(places: &mut [Place<'_>]) {
             && !places[..at].iter().any(is_body)
             && let Some(distance) = places[at..].iter().position(is_body)
         {
-            places[at + distance].score = places[at].score;
+            let (score, hits) = (places[at].score, places[at].hits.clone());
+            places[at + distance].score = score;
+            places[at + distance].hits.extend(hits);
             places[at..=at + distance].rotate_right(1);
         }
     }

@@ -19,7 +19,7 @@ const LONGEST_SIGNATURE: usize = 12;
 const LONGEST_CODE_LINE: usize = 400;
 
 /// How much of one concept each field of a place has.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Hit {
     pub concept: usize,
     name: f32,
@@ -82,7 +82,11 @@ impl Place<'_> {
                 _ => &mut hit.code,
             } += worth;
         }
-        let (in_name, share) = names::meanings_in(query, &words::split(&extent.name));
+        let (in_name, _) = names::meanings_in(query, &words::split(&extent.name));
+        // `is_binary` is wholly about being binary.
+        let mut telling = words::split(&extent.name);
+        telling.retain(|word| !words::is_filler(word) && word != "get");
+        let (_, share) = names::meanings_in(query, &telling);
         let (in_container, _) = names::meanings_in(query, &words::split(extent.container()));
         for (concept, (name, container)) in in_name.into_iter().zip(in_container).enumerate() {
             if name + container > 0.0 {
@@ -122,6 +126,7 @@ impl Place<'_> {
 
     /// From 0 to 1: how closely the place has a concept.
     pub fn presence(&self, concept: usize) -> f32 {
-        self.hits.iter().find(|hit| hit.concept == concept).map_or(0.0, |hit| hit.presence)
+        let own = self.hits.iter().filter(|hit| hit.concept == concept);
+        own.map(|hit| hit.presence).fold(0.0, f32::max)
     }
 }

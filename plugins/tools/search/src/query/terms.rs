@@ -12,7 +12,7 @@ const LONGEST_WORD: usize = 60;
 const VAGUE: f32 = 0.4;
 const SYNONYM: f32 = 0.3;
 /// The host takes 512 terms, and each concept needs one or two.
-const MOST_SYNONYMS: usize = 100;
+const MOST_SYNONYMS: usize = 70;
 
 impl Query {
     pub(super) fn add_identifier(&mut self, identifier: &str, setting: Setting) {
@@ -73,7 +73,7 @@ impl Query {
                 self.concepts.push(Concept {
                     written: written.to_owned(),
                     shape,
-                    register: self.vocabulary.register(&own),
+                    register: self.vocabulary.register(&lower, &own),
                     specificity: if words::is_vague(&lower) { VAGUE } else { 1.0 },
                     in_title,
                     count: 0,

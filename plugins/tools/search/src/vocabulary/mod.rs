@@ -31,10 +31,10 @@ impl Vocabulary {
         }
     }
 
-    /// `forms` are a word's inflections.
-    pub fn register(&self, forms: &[String]) -> Register {
+    /// `word` is in lower case, and `forms` are its inflections.
+    pub fn register(&self, word: &str, forms: &[String]) -> Register {
         let is_in = |list: &BTreeSet<&str>| forms.iter().any(|form| list.contains(form.as_str()));
-        if is_in(&self.technical) {
+        if self.technical.contains(word) || is_in(&self.technical) {
             Register::Technical
         } else if is_in(&self.everyday) {
             Register::Everyday
