@@ -4,6 +4,8 @@
 [(init_declarator declarator: (_) @name) (parenthesized_declarator (_) @name .) (attributed_declarator . (_) @name)] @declarator
 
 (function_definition declarator: (_) @name) @definition.function @is.outer
+; A macro that the parser does not know can make a type read as a function with no parameters.
+(function_definition declarator: [(identifier) (field_identifier)]) @definition.none
 [(declaration declarator: (_) @name) (field_declaration declarator: (_) @name)] @definition.variable @is.listed
 ((declaration (type_qualifier) @_word) @definition.constant (#any-of? @_word "const" "constexpr"))
 ((field_declaration (type_qualifier) @_word) @definition.constant (#eq? @_word "constexpr"))

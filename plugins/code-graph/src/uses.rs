@@ -143,8 +143,8 @@ impl Graph {
     fn exporting_module(&self, target: &Symbol) -> Option<String> {
         target.file.exports.iter().find(|(name, _)| name == "default")?;
         let is_it = self.offered_by(&target.file, "default")?.is_same_as(target);
-        Some(paths::module_name(&target.file.path).to_owned())
-            .filter(|name| is_it && !name.is_empty())
+        let name = paths::module_name(&target.file.path);
+        (is_it && !name.is_empty()).then(|| name.to_owned())
     }
 
     /// The new names under which these files import or export the targets.
@@ -198,8 +198,7 @@ impl Uses {
                 found.target.as_ref().map(|target| (Rc::as_ptr(&target.file), target.index));
             let line = (Rc::as_ptr(&found.file), found.reference.line, target);
             // A line that calls it is listed as a call, whatever else it does.
-            let is_new = !seen.contains(&(line, true)) && seen.insert((line, found.is_call()));
-            is_new
+            !seen.contains(&(line, true)) && seen.insert((line, found.is_call()))
         });
     }
 }

@@ -143,7 +143,7 @@ impl<'a> Extractor<'a> {
             return false;
         }
         let level = Level::of(kind);
-        let is_container = level != Level::Function && kind != "macro";
+        let is_container = level != Level::Function && kind != "macro" && !is("anonymous");
         let container = joined(container, is_container.then(|| dotted(name)).as_deref());
         self.open(level, container, end, self.members(whole, Label::Definition, visibility));
         self.scope.definition = position;

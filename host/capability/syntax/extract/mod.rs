@@ -5,6 +5,7 @@ mod imports;
 mod locals;
 mod references;
 mod scopes;
+mod sources;
 mod terms;
 mod tokens;
 

@@ -157,9 +157,11 @@ impl Graph {
                 .iter()
                 .find(is_whole)
                 .map(|it| self.imported_module(file, &it.module, it.line));
-            other
-                .map(|it| self.member(&it, wanted))
-                .or_else(|| Value::module([&*file.path]).filter(|_| wanted.name == "default"))
+            match other {
+                Some(other) => Some(self.member(&other, wanted)),
+                None if wanted.name == "default" => Value::module([&*file.path]),
+                None => None,
+            }
         };
         (exported(wanted.name).or_else(of_own_value))
             .or_else(|| self.in_file(file, FROM_OUTSIDE, wanted))

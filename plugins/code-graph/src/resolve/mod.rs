@@ -3,6 +3,7 @@
 
 mod calls;
 mod evaluate;
+mod extensions;
 mod imports;
 mod libraries;
 mod members;

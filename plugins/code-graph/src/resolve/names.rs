@@ -189,7 +189,7 @@ impl Graph {
                 let paths = self.modules.resolve(&file.path, &import.module);
                 let is_it = import.module.contains(wanted.name)
                     && self.file(paths.first()?)?.package.as_deref() == Some(wanted.name);
-                Value::module(paths).filter(|_| is_it)
+                if is_it { Value::module(paths) } else { None }
             })
         })
     }

@@ -1,17 +1,19 @@
 //! Which types extend or implement which, and which methods override which.
 
+use std::rc::Rc;
+
 use sleuth_heuristics::paths::{self, Role};
 use sleuth_sdk::types::Scope;
 use sleuth_sdk::{Result, syntax};
 
 use super::value::{Arguments, Site, Value, Wanted};
-use crate::{Graph, Symbol};
+use crate::{File, Graph, Symbol};
 
 const MOST_ANCESTORS: usize = 64;
 
 /// A type that extends or implements another.
 pub struct Subtype {
-    pub file: std::rc::Rc<crate::File>,
+    pub file: Rc<File>,
     /// Where it says so.
     pub line: u32,
     pub name: String,
@@ -142,7 +144,6 @@ impl Graph {
                 let mut heirs: Vec<_> =
                     file.symbols().filter(|it| it.is_type() || it.kind == "module").collect();
                 heirs.retain(|heir| {
-                    // A Go struct that embeds an interface is found below, by its methods.
                     self.outside(heir, || {
                         heir.details().is_some_and(|it| it.bases.iter().any(is_it))
                     })

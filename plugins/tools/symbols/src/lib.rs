@@ -1,5 +1,6 @@
 //! `symbols`: where a name is defined, or what a file defines.
 
+mod answer;
 mod definitions;
 mod descriptor;
 mod nearest;

@@ -108,7 +108,9 @@ pub fn of(written: &str) -> Result<Report> {
     let mut found = definitions(std::slice::from_ref(&path))?.concat();
     let at_least = if found.len() >= MOST_DEFINITIONS as usize { "at least " } else { "" };
     found.retain(|definition| {
-        !definition.is("local") && !matches!(definition.kind.as_str(), "field" | "variant")
+        !definition.is("local")
+            && !definition.is("anonymous")
+            && !matches!(definition.kind.as_str(), "field" | "variant")
     });
     let listed = &found[..found.len().min(MOST_LISTED)];
     let width =

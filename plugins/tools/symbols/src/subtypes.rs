@@ -1,13 +1,13 @@
 //! The types that extend a class, or implement an interface or a trait.
 
-use sleuth_code_graph::{Graph, Subtype, Symbol, layout};
+use sleuth_code_graph::{Graph, Language, Subtype, Symbol};
 use sleuth_heuristics::paths::{self, Role};
 use sleuth_heuristics::prose::count;
 use sleuth_heuristics::text::escaped;
 use sleuth_sdk::search::{self, Pattern};
 use sleuth_sdk::syntax::Definition;
 use sleuth_sdk::types::Scope;
-use sleuth_sdk::{Citation, Report, Result, Status};
+use sleuth_sdk::{Citation, Report, Result, Status, json};
 
 use crate::definitions::Name;
 use crate::outline;
@@ -40,7 +40,9 @@ pub fn of(name: &Name<'_>, within: Option<&str>, is_exhaustive: bool) -> Result<
     let mut rows: Vec<_> = found.iter().take(SHOWN).map(row).collect();
     rows.extend((found.len() > SHOWN).then(|| format!("… and {} more", found.len() - SHOWN)));
     if unread > 0 {
-        rows.push(layout::unparsed(unread, "symbols", r#"subtypes": true, "name"#, name.written));
+        let arguments = json!({ "name": name.written, "subtypes": true, "exhaustive": true });
+        let files = count(unread, "more file");
+        rows.push(format!("Not parsed, to keep this quick: {files}. For all of them:\n  sleuth tool symbols '{arguments}'"));
     }
     let (types, at_least) = (count(found.len(), "type"), if unread > 0 { "at least " } else { "" });
     Ok(Report::new(&types)
@@ -55,7 +57,7 @@ pub fn of(name: &Name<'_>, within: Option<&str>, is_exhaustive: bool) -> Result<
 
 /// By the headings of their definitions, in the languages that have no grammar.
 fn in_unparsed_code(name: &str, within: Option<&str>) -> Result<Vec<Citation>> {
-    let globs = sleuth_code_graph::Language::unparsed_extensions().map(|it| format!("*.{it}"));
+    let globs = Language::unparsed_extensions().map(|it| format!("*.{it}"));
     let scope = Scope { globs: globs.collect(), ..Scope::paths(within) };
     let hits = search::grep(
         &Pattern::regex(escaped(name)).option("whole-word"),
