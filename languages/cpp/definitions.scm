@@ -10,6 +10,9 @@
   (function_declarator declarator: (qualified_identifier))
   (_ (function_declarator declarator: (qualified_identifier)))
 ]) @definition @is.internal
+(function_definition declarator: [
+  (template_function) (qualified_identifier name: [(identifier) (template_function)])
+]) @definition.none
 (translation_unit (declaration !type) @definition.none)
 
 (namespace_definition name: (_) @name) @definition.module

@@ -4,6 +4,7 @@
 
 (new_expression type: (_) @callee) @term.call
 (qualified_identifier scope: (_)? @receiver name: (_) @name) @term.path
+((qualified_identifier scope: (_) @_scope name: (template_type) @part) @term.same (#eq? @_scope "std"))
 (this) @term.self
 [(template_function name: (_) @inner) (template_method name: (_) @inner)] @term.same
 (template_type name: (_) @inner) @term.generic

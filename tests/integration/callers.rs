@@ -140,7 +140,7 @@ fn a_name_in_a_file_too_large_to_parse_is_not_called_unused() {
 fn a_language_with_no_grammar_is_listed_by_text() {
     let environment = Environment::with(&[
         ("Lamp.java", "class Lamp { static void warmUp() {} void light() { warmUp(); } }"),
-        ("Alarm.groovy", "Lamp.warmUp()"),
+        ("Alarm.groovy", "def ring() {\n    Lamp.warmUp()\n}"),
     ]);
     let printed =
         environment.run(&["tool", "uses", r#"{"name": "Lamp.warmUp", "calls": true}"#]).stdout;

@@ -128,14 +128,15 @@ impl Graph {
         self.references(&Vec::from_iter(paths), &[]).map(drop)
     }
 
-    /// The references within a definition.
+    /// The references within a definition, and within its other clauses and overloads.
     pub fn references_in(&self, symbol: &Symbol) -> Vec<Reference> {
         let bodies = self.bodies.borrow();
         let references = bodies.get(&symbol.file.path).into_iter().flatten();
-        references
-            .filter(|reference| (symbol.line..=symbol.span.end_line).contains(&reference.line))
-            .cloned()
-            .collect()
+        let parts: Vec<_> =
+            symbol.file.symbols_named(&symbol.name).filter(|it| it.is_same_as(symbol)).collect();
+        let is_within =
+            |line| parts.iter().any(|part| (part.line..=part.span.end_line).contains(&line));
+        references.filter(|reference| is_within(reference.line)).cloned().collect()
     }
 
     /// The definitions of a name in the files parsed so far.

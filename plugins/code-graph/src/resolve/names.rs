@@ -181,16 +181,18 @@ impl Graph {
         }
         let found =
             self.in_folder(paths::folder(&file.path), wanted, |it| it.file.package == file.package);
+        if found.is_some()
+            || wanted.usage != Usage::Read
+            || rules.lists("built-in-types", wanted.name)
+        {
+            return found;
+        }
         // A package need not have its folder's name.
-        found.or_else(|| {
-            let mut unnamed =
-                file.imports.iter().filter(|it| it.alias.is_none() && it.name.is_none());
-            unnamed.find_map(|import| {
-                let paths = self.modules.resolve(&file.path, &import.module);
-                let is_it = import.module.contains(wanted.name)
-                    && self.file(paths.first()?)?.package.as_deref() == Some(wanted.name);
-                if is_it { Value::module(paths) } else { None }
-            })
+        let mut unnamed = file.imports.iter().filter(|it| it.alias.is_none() && it.name.is_none());
+        unnamed.find_map(|import| {
+            let paths = self.modules.resolve(&file.path, &import.module);
+            let is_it = self.file(paths.first()?)?.package.as_deref() == Some(wanted.name);
+            if is_it { Value::module(paths) } else { None }
         })
     }
 
