@@ -14,11 +14,12 @@ static BUILT_IN: [OnceLock<Arc<Language>>; FOLDERS.len()] =
 pub(crate) struct Languages {
     /// These come first, then the installed ones, then the built-in ones.
     added: Vec<Arc<Language>>,
-    installed: Option<Arc<LazyLock<Installed, Box<dyn FnOnce() -> Installed + Send>>>>,
+    installed: Option<Arc<LazyLock<Installed, ReadInstalled>>>,
 }
 
 /// The installed languages, and a warning for each that is left out.
 pub(crate) type Installed = (Vec<Language>, Vec<String>);
+type ReadInstalled = Box<dyn FnOnce() -> Installed + Send>;
 
 impl Language {
     /// A plugin's language, from the files of its folder.

@@ -42,7 +42,10 @@ impl Graph {
             && let Some(owner) = symbol.parent()
         {
             let own = self.own_member(symbol, wanted).as_ref().map(Value::of);
-            return own.or_else(|| self.member_of_symbol(&owner, arguments, wanted));
+            // A Java constant with a body has its enum's type, so a call of its method names both.
+            let found: Vec<_> =
+                own.into_iter().chain(self.member_of_symbol(&owner, arguments, wanted)).collect();
+            return (!found.is_empty()).then(|| Value::either(found));
         }
         let mut arguments = arguments.to_vec();
         arguments.retain(|(name, _)| name != "self");
