@@ -19,7 +19,10 @@ impl Graph {
         name: &str,
     ) -> Option<&'a Imported> {
         let imports = file.imports.iter().filter(|import| bound_name(file, import) == Some(name));
-        imports.min_by_key(|import| (import.line > line, line.abs_diff(import.line)))
+        imports.min_by_key(|import| {
+            let is_hidden = line == FROM_OUTSIDE && !import.is("re-export");
+            (is_hidden, import.line > line, line.abs_diff(import.line))
+        })
     }
 
     pub(super) fn follow_import(
