@@ -148,8 +148,9 @@ impl Graph {
         };
         let of_own_value = || {
             let own = exported("default")?;
-            Some(self.member(&own, wanted))
-                .filter(|found| !found.is_unknown() && !found.is_foreign())
+            Some(self.member(&own, wanted)).filter(|found| {
+                found.alternatives().iter().any(|it| !it.is_unknown() && !it.is_foreign())
+            })
         };
         let whole = || {
             // `module.exports = require("./other")`, and a default import of a CommonJS module.
