@@ -19,7 +19,10 @@ impl Graph {
         name: &str,
     ) -> Option<&'a Imported> {
         let imports = file.imports.iter().filter(|import| bound_name(file, import) == Some(name));
-        imports.min_by_key(|import| (import.line > line, line.abs_diff(import.line)))
+        imports.min_by_key(|import| {
+            let is_hidden = line == FROM_OUTSIDE && !import.is("re-export");
+            (is_hidden, import.line > line, line.abs_diff(import.line))
+        })
     }
 
     pub(super) fn follow_import(
@@ -145,8 +148,9 @@ impl Graph {
         };
         let of_own_value = || {
             let own = exported("default")?;
-            Some(self.member(&own, wanted))
-                .filter(|found| !found.is_unknown() && !found.is_foreign())
+            Some(self.member(&own, wanted)).filter(|found| {
+                found.alternatives().iter().any(|it| !it.is_unknown() && !it.is_foreign())
+            })
         };
         let whole = || {
             // `module.exports = require("./other")`, and a default import of a CommonJS module.
@@ -157,9 +161,11 @@ impl Graph {
                 .iter()
                 .find(is_whole)
                 .map(|it| self.imported_module(file, &it.module, it.line));
-            other
-                .map(|it| self.member(&it, wanted))
-                .or_else(|| Value::module([&*file.path]).filter(|_| wanted.name == "default"))
+            match other {
+                Some(other) => Some(self.member(&other, wanted)),
+                None if wanted.name == "default" => Value::module([&*file.path]),
+                None => None,
+            }
         };
         (exported(wanted.name).or_else(of_own_value))
             .or_else(|| self.in_file(file, FROM_OUTSIDE, wanted))
