@@ -17,6 +17,7 @@ mod plugins;
 #[cfg(unix)]
 mod prompt;
 mod properties;
+mod ranking;
 mod review;
 mod sarif;
 mod scenarios;

@@ -157,7 +157,10 @@ fn replay_needs_no_repository_and_names_the_step_that_differs() {
     let (id, mut session) = stored(&shop, QUESTION);
     fs::remove_dir_all(shop.root.join("shop")).unwrap();
     let same = shop.run(&["replay", &id]);
-    assert!(same.status == 0 && same.stderr.contains("→ search retries backed off"), "{same:?}");
+    assert!(
+        same.status == 0 && same.stderr.contains("→ search how are retries backed off"),
+        "{same:?}"
+    );
 
     session["steps"][1]["input"]["reports"][0]["results"][0]["path"] = json!("other.py");
     let file = as_a_colleagues_file(&shop, &session);

@@ -95,8 +95,10 @@ impl Reader<'_> {
             let time = commit.committer().map_or(0, |committer| committer.seconds());
             queue.extend(commit.parents().filter(|id| seen.insert(*id)).map(|id| (time, id)));
             if commit.parents.len() < 2 {
-                let kept = &commit.message[..commit.message.len().min(LONGEST_MESSAGE)];
-                visit(id, &self.view.secrets.mask(&String::from_utf8_lossy(kept)));
+                // Half of a secret would not be recognised, so the cut comes after the mask.
+                let message = String::from_utf8_lossy(commit.message);
+                let message = self.view.secrets.mask(&message);
+                visit(id, &message[..message.floor_char_boundary(LONGEST_MESSAGE)]);
             }
         }
         Ok(())

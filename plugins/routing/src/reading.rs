@@ -141,8 +141,8 @@ fn restate(need: &Need<'_>, binding: &Binding, asked: &str) -> String {
             conditions.filter(|words| has_words(example, words) == has_words(asked, words));
         holes.map(|holes| (agreed.count(), holes.len().min(values.len())))
     };
-    let examples = need.source.ask.iter().rev();
-    let example = if need.is_fallback() { examples.last() } else { examples.max_by_key(merit) };
+    let ask = &need.source.ask;
+    let example = if need.is_fallback() { ask.first() } else { ask.iter().rev().max_by_key(merit) };
     let shown = |at: usize| match values[at].hole.0 {
         Hole::Text if !values[at].text.starts_with('{') => format!("\"{}\"", values[at].text),
         _ => values[at].text.clone(),
