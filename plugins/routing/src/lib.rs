@@ -91,9 +91,12 @@ impl<'a> Router<'a> {
         let classifier = Classifier::train(&needs, &terms[0]);
         let reading = |(class, contender): (usize, &Contender<'_>)| {
             let (need, terms) = (needs[class], &terms[contender.spelling]);
-            let signals = (contender.signals)
-                .with(Signal::Classifier, classifier.scores(&contender.masked)[class])
-                .with(Signal::ClassifierUnmasked, classifier.scores(terms)[class]);
+            let mut signals = contender.signals;
+            // Between two needs that both have this very example, its verdict would be chance.
+            if signals[Signal::IsAnExample] == 0.0 {
+                signals[Signal::Classifier] = classifier.scores(&contender.masked)[class];
+                signals[Signal::ClassifierUnmasked] = classifier.scores(terms)[class];
+            }
             let (words, clauses) = &parsed[contender.spelling];
             let asked = span(&spellings[contender.spelling].text, words, clauses).unwrap_or(text);
             Reading::new(need, &contender.binding, terms, asked, signals)

@@ -15,72 +15,72 @@ macro_rules! signals {
 
 signals! {
     /// The logarithm of the classifier's chance for the need, with the values masked.
-    Classifier = 0.30,
+    Classifier = 0.35,
     /// The same for the question as it stands.
-    ClassifierUnmasked = 0.49,
+    ClassifierUnmasked = 0.45,
     /// How much commoner the question's words are in the need's examples than in others.
-    Overlap = 0.98,
+    Overlap = 0.99,
     /// The largest share of one example's telling words that the question has.
-    NearestExample = 6.98,
+    NearestExample = 7.09,
     /// How many words the question opens with as some example does.
-    Opening = 0.62,
+    Opening = 0.67,
     /// The words spelt out by an example that matches the whole question.
-    WordForWord = 0.57,
+    WordForWord = 0.39,
     /// That example has a hole for a topic.
-    ExampleWithTopic = 0.50,
+    ExampleWithTopic = 0.89,
     /// It has a hole for a name, which a plain word fills.
-    ExampleWithPlainName = 2.69,
+    ExampleWithPlainName = 2.85,
     /// It has neither.
-    IsAnExample = 3.62,
+    IsAnExample = 2.78,
     /// Words that no example of any need has.
-    UnknownWords = -0.94,
+    UnknownWords = -1.20,
     /// Words that only other needs' examples have.
-    ForeignWords = -1.64,
+    ForeignWords = -1.69,
     /// Words that could be said of any code, and that the need's examples lack.
-    GeneralWords = -0.98,
+    GeneralWords = -1.13,
     /// Unknown words matter less if a name shows what the question is about.
-    UnknownBesideName = -0.60,
-    ForeignBesideName = 0.24,
+    UnknownBesideName = -0.34,
+    ForeignBesideName = 0.43,
     /// Unknown or foreign words in a clause that only gives context.
-    InContext = -0.24,
+    InContext = -0.30,
     /// Names, paths and periods that the call would leave out.
-    UnusedValues = -1.25,
-    UnusedInContext = -1.29,
-    MissingValue = -7.35,
+    UnusedValues = -1.06,
+    UnusedInContext = -1.26,
+    MissingValue = -7.86,
     /// Values whose spelling shows what they are.
-    EvidentValues = 2.06,
+    EvidentValues = 2.01,
     /// Plain words taken for the name of some code, since most words name something.
-    PlainNames = -2.95,
+    PlainNames = -3.03,
     /// Those of them with a capital, or a noun such as "function" beside them.
-    HintedNames = 4.34,
+    HintedNames = 4.58,
     /// A function's name taken for a file's, or the reverse.
-    OtherShape = -3.30,
+    OtherShape = -3.57,
     /// A plain word that the repository has nothing for. The tool can still say so.
-    AbsentName = -2.71,
+    AbsentName = -3.15,
     /// Few words name an author, a branch or a tag, so one that does is a strong sign.
-    RareNames = 0.40,
-    Topic = -0.78,
-    TopicWords = -0.49,
+    RareNames = 1.66,
+    Topic = -1.59,
+    TopicWords = -0.30,
     /// Names within a topic. Prose about a name is another question than one about the name.
-    NamesInTopic = -7.17,
-    UnquotedText = -3.99,
+    NamesInTopic = -7.26,
+    UnquotedText = -4.06,
     /// Words taken to be mistyped. A short one is often another word.
-    ShortTypos = -1.07,
-    LongTypos = 0.51,
-    Fallback = 0.18,
-    FallbackWithName = -1.30,
+    ShortTypos = -0.60,
+    LongTypos = 0.59,
+    Fallback = 0.19,
+    FallbackWithName = -1.25,
     /// As `Opening`. The fallback's examples share little else.
-    FallbackOpening = 1.59,
+    FallbackOpening = 1.66,
     /// The square root of the number of unknown words, which are what a search is about.
-    FallbackTopics = 1.02,
+    FallbackTopics = 0.96,
     /// Words with a capital, or beside a noun such as "function", that the reading does not take for names.
-    HintsUnused = -0.81,
+    HintsUnused = -1.31,
     /// The question is one capitalised word, and the reading does not take it for a name.
     LoneNameUnused = -14.00,
     /// The question is a few keywords and no sentence.
-    FallbackKeywords = 4.40,
+    FallbackKeywords = 3.94,
     /// Unknown or foreign words among keywords, where every word counts.
-    AmongKeywords = 1.02,
+    AmongKeywords = 0.72,
 }
 
 #[derive(Debug, Clone, Copy)]

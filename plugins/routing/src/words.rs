@@ -206,6 +206,7 @@ fn is_revision(text: &str) -> bool {
     let number = text.strip_prefix('v').unwrap_or(text);
     let is_version = number.starts_with(|first: char| first.is_ascii_digit())
         && (number.len() < text.len() || number.contains('.'))
+        && text.parse::<std::net::Ipv4Addr>().is_err()
         && number.split(['.', '-']).next().is_some_and(|major| major.parse::<u32>().is_ok());
     let is_id = text.len() >= 7
         && text.bytes().all(|byte| byte.is_ascii_hexdigit())

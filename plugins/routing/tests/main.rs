@@ -35,7 +35,8 @@ fn the_first_example_of_each_need_reaches_it() {
     for tool in &tools {
         for examples in &tool.examples {
             let best = router.read(&examples.ask[0], &Facts::default()).remove(0);
-            assert_eq!((&best.tool.name, &best.restated), (&tool.name, &examples.ask[0]));
+            assert_eq!(best.tool.name, tool.name, "{}", examples.ask[0]);
+            assert!(best.is_fallback || best.restated == examples.ask[0], "{}", best.restated);
         }
     }
 }

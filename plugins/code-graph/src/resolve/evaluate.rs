@@ -26,9 +26,14 @@ impl Graph {
     }
 
     pub(super) fn evaluate_as(&self, site: &Site, id: TermId, usage: Usage) -> Value {
-        self.step(|| self.work_out(site, id, site.terms.get(id)?, usage))
-            .flatten()
-            .unwrap_or(Value::Unknown)
+        let Some(term) = site.terms.get(id) else { return Value::Unknown };
+        match self.step(|| self.work_out(site, id, term, usage)).flatten() {
+            // `Any` is imported from outside, and yet stands for this repository's types too.
+            Some(Value::Foreign) if site.file.rules.lists("top-types", &term.name) => {
+                Value::Unknown
+            }
+            value => value.unwrap_or(Value::Unknown),
+        }
     }
 
     fn work_out(&self, site: &Site, id: TermId, term: &Term, usage: Usage) -> Option<Value> {

@@ -111,12 +111,14 @@ impl Memory {
         }
         let is_request_to_see =
             lowered[links..].iter().all(|word| is_among(word, "show me the code please"));
-        let completed = if is_request_to_see {
-            request_to_see(subject)
-        } else {
-            name(subject).map(|name| format!("{} {name}", words.join(" ")))
-        };
-        rewritings.extend(completed.map(|question| (question, false)));
+        let is_capitalised = |word: &&str| word.len() > 1 && word.starts_with(char::is_uppercase);
+        let has_own_subject = (words.iter().skip(1))
+            .any(|word| is_capitalised(word) || old.is_some_and(|old| old == word));
+        if is_request_to_see {
+            rewritings.extend(request_to_see(subject).map(|question| (question, true)));
+        } else if !has_own_subject && let Some(name) = name(subject) {
+            rewritings.push((format!("{} {name}", words.join(" ")), false));
+        }
         rewritings
     }
 

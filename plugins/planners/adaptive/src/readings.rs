@@ -1,13 +1,17 @@
 //! Carries out one reading of a question.
 
 use sleuth_heuristics::prose;
+use sleuth_heuristics::text::is_among;
 use sleuth_review_report as review;
-use sleuth_routing::{Hole, Reading};
+use sleuth_routing::{Hole, Reading, Signal};
 use sleuth_sdk::{Call, Conclusion, Investigation, Report, Status, Subject, Value, json};
 
 use crate::follow_up::Memory;
 use crate::sought::Sought;
 use crate::{locate, no_tool, ranked};
+
+/// With a smaller share of any example's words, the tool may have declined what was never asked.
+const LIKE_AN_EXAMPLE: f32 = 0.5;
 
 pub enum Attempt {
     Concluded(Box<Conclusion>),
@@ -16,8 +20,13 @@ pub enum Attempt {
     Declined(Option<Box<Conclusion>>),
 }
 
-/// Only a question that is wholly about the forge may leave the machine.
+/// Only a question that is wholly about the forge may leave the machine, and one that speaks of the
+/// code is never a general one.
 pub fn is_allowed(reading: &Reading<'_>) -> bool {
+    if reading.tool.name == crate::NAME && reading.arguments["need"] == "general" {
+        let topic = reading.value(Hole::Topic).unwrap_or_default();
+        return !topic.split(' ').any(|word| is_among(word, "code codebase repo repository"));
+    }
     reading.unexplained == 0 || !reading.tool.capabilities.iter().any(|name| name == "forge")
 }
 
@@ -152,7 +161,9 @@ async fn refusal(
         Hole::Text | Hole::Topic => false,
         hole => value.is_certain || hole == Hole::Author,
     };
-    if cause.is_empty() || reading.values.is_empty() || !reading.values.iter().all(is_evident) {
+    let is_in_doubt = reading.signals[Signal::NearestExample] < LIKE_AN_EXAMPLE
+        || !reading.values.iter().all(is_evident);
+    if cause.is_empty() || reading.values.is_empty() || is_in_doubt {
         return None;
     }
     if let Some(name) = reading.value(Hole::Symbol) {

@@ -1,7 +1,7 @@
 //! Decides how to read a question, looking names up and asking the user where that is in doubt.
 
 use sleuth_routing::{Facts, Reading, Router, Signal};
-use sleuth_sdk::{Conclusion, Investigation, json};
+use sleuth_sdk::{Conclusion, Investigation, Value, json};
 
 use crate::follow_up::Memory;
 use crate::readings::Attempt;
@@ -100,7 +100,13 @@ pub async fn answer(
 
 async fn ask_which(investigation: &Investigation, readings: &mut [Reading<'_>]) {
     let [first, second, ..] = &*readings else { return };
-    let are_distinct = first.tool.name != second.tool.name && second.missing.is_none();
+    let finds_tests = |it: &Reading<'_>| {
+        let has = |name: &str, value: Value| it.arguments.get(name) == Some(&value);
+        has("kind", json!("tests")) || has("tests", json!(true))
+    };
+    let are_distinct = first.tool.name != second.tool.name
+        && second.missing.is_none()
+        && !(finds_tests(first) && finds_tests(second));
     if are_distinct
         && first.score - second.score < TOO_CLOSE
         && !is_definition_or_search(first, second)
@@ -117,7 +123,8 @@ async fn ask_which(investigation: &Investigation, readings: &mut [Reading<'_>]) 
 /// Both lead to the same code, so the choice is not worth the user's time.
 fn is_definition_or_search(a: &Reading<'_>, b: &Reading<'_>) -> bool {
     let locates = |it: &Reading<'_>| {
-        it.is_fallback || readings::is_definition(it) || it.tool.has_role("show-definition")
+        let has_role = ["show-definition", "find-files"].iter().any(|role| it.tool.has_role(role));
+        it.is_fallback || readings::is_definition(it) || has_role
     };
     locates(a) && locates(b)
 }
