@@ -118,7 +118,14 @@ impl<'a> Router<'a> {
             let usual_shares = similarity::usual_shares(&self.needs, terms);
             for (index, need) in self.needs.iter().enumerate() {
                 // The fallback's tool mends spelling by what the repository holds.
-                if at > 0 && need.is_fallback() {
+                // And a word that may be a name, where an example has one, is no slip.
+                let fits_as_typed = |it: &Contender<'_>| {
+                    (it.need, it.spelling) == (index, 0)
+                        && it.signals[Signal::ExampleWithPlainName] > 0.0
+                        && it.signals[Signal::PlainNames] > 0.0
+                        && it.signals[Signal::AbsentName] == 0.0
+                };
+                if at > 0 && (need.is_fallback() || contenders.iter().any(fits_as_typed)) {
                     continue;
                 }
                 let Some(binding) = binding::bind(need, &spelling.text, terms, facts) else {

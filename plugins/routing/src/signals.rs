@@ -17,70 +17,70 @@ signals! {
     /// The logarithm of the classifier's chance for the need, with the values masked.
     Classifier = 0.35,
     /// The same for the question as it stands.
-    ClassifierUnmasked = 0.45,
+    ClassifierUnmasked = 0.47,
     /// How much commoner the question's words are in the need's examples than in others.
-    Overlap = 0.99,
+    Overlap = 1.09,
     /// The largest share of one example's telling words that the question has.
-    NearestExample = 7.09,
+    NearestExample = 7.60,
     /// How many words the question opens with as some example does.
-    Opening = 0.67,
+    Opening = 0.72,
     /// The words spelt out by an example that matches the whole question.
-    WordForWord = 0.39,
+    WordForWord = 0.22,
     /// That example has a hole for a topic.
-    ExampleWithTopic = 0.89,
+    ExampleWithTopic = 1.41,
     /// It has a hole for a name, which a plain word fills.
-    ExampleWithPlainName = 2.85,
+    ExampleWithPlainName = 3.03,
     /// It has neither.
-    IsAnExample = 2.78,
+    IsAnExample = 2.26,
     /// Words that no example of any need has.
-    UnknownWords = -1.20,
+    UnknownWords = -1.30,
     /// Words that only other needs' examples have.
-    ForeignWords = -1.69,
+    ForeignWords = -1.52,
     /// Words that could be said of any code, and that the need's examples lack.
-    GeneralWords = -1.13,
+    GeneralWords = -1.14,
     /// Unknown words matter less if a name shows what the question is about.
-    UnknownBesideName = -0.34,
-    ForeignBesideName = 0.43,
+    UnknownBesideName = -0.50,
+    ForeignBesideName = 0.37,
     /// Unknown or foreign words in a clause that only gives context.
-    InContext = -0.30,
+    InContext = -0.16,
     /// Names, paths and periods that the call would leave out.
-    UnusedValues = -1.06,
-    UnusedInContext = -1.26,
-    MissingValue = -7.86,
+    UnusedValues = -0.66,
+    UnusedInContext = -1.31,
+    MissingValue = -8.73,
     /// Values whose spelling shows what they are.
-    EvidentValues = 2.01,
+    EvidentValues = 2.13,
     /// Plain words taken for the name of some code, since most words name something.
-    PlainNames = -3.03,
+    PlainNames = -2.98,
     /// Those of them with a capital, or a noun such as "function" beside them.
-    HintedNames = 4.58,
+    HintedNames = 4.52,
     /// A function's name taken for a file's, or the reverse.
-    OtherShape = -3.57,
+    OtherShape = -3.60,
     /// A plain word that the repository has nothing for. The tool can still say so.
-    AbsentName = -3.15,
+    AbsentName = -3.27,
     /// Few words name an author, a branch or a tag, so one that does is a strong sign.
-    RareNames = 1.66,
-    Topic = -1.59,
-    TopicWords = -0.30,
+    RareNames = 1.83,
+    Topic = -1.40,
+    TopicWords = -0.26,
     /// Names within a topic. Prose about a name is another question than one about the name.
-    NamesInTopic = -7.26,
-    UnquotedText = -4.06,
+    NamesInTopic = -7.81,
+    UnquotedText = -4.33,
     /// Words taken to be mistyped. A short one is often another word.
-    ShortTypos = -0.60,
-    LongTypos = 0.59,
-    Fallback = 0.19,
-    FallbackWithName = -1.25,
+    ShortTypos = -0.50,
+    LongTypos = 0.32,
+    Fallback = 0.95,
+    FallbackWithName = -1.72,
     /// As `Opening`. The fallback's examples share little else.
-    FallbackOpening = 1.66,
+    FallbackOpening = 1.81,
     /// The square root of the number of unknown words, which are what a search is about.
-    FallbackTopics = 0.96,
+    FallbackTopics = 0.60,
     /// Words with a capital, or beside a noun such as "function", that the reading does not take for names.
-    HintsUnused = -1.31,
+    HintsUnused = -2.08,
     /// The question is one capitalised word, and the reading does not take it for a name.
     LoneNameUnused = -14.00,
     /// The question is a few keywords and no sentence.
-    FallbackKeywords = 3.94,
+    FallbackKeywords = 4.03,
     /// Unknown or foreign words among keywords, where every word counts.
-    AmongKeywords = 0.72,
+    AmongKeywords = 0.75,
 }
 
 #[derive(Debug, Clone, Copy)]

@@ -72,6 +72,7 @@ pub async fn answer(
         readings = router.read(&question, &Facts::new(report.data));
     }
     readings.retain(readings::is_allowed);
+    prefer_definition_to_file(&mut readings);
     ask_which(investigation, &mut readings).await;
 
     let mut declined = None;
@@ -96,6 +97,19 @@ pub async fn answer(
     }
     let asked = readings.get(search).and_then(|search| search.arguments["query"].as_str());
     with_rival(locate::search(investigation, asked.unwrap_or(&question)).await, &readings[search..])
+}
+
+/// A class often has a file of its name, and the definition says where both are.
+fn prefer_definition_to_file(readings: &mut [Reading<'_>]) {
+    let Some(file) = readings.first().filter(|it| it.tool.has_role("find-files")) else { return };
+    let is_namesake = |other: &Reading<'_>| {
+        readings::is_definition(other)
+            && other.arguments.get("name") == file.arguments.get("query")
+            && file.score - other.score < CLOSE
+    };
+    if let Some(at) = readings.iter().position(is_namesake) {
+        readings[..=at].rotate_right(1);
+    }
 }
 
 async fn ask_which(investigation: &Investigation, readings: &mut [Reading<'_>]) {
