@@ -59,7 +59,7 @@ impl Graph {
         let needs_import = file.rules.imports() == Imports::Python && !first.is_member();
         // One that overrides another has a namesake, even if that is not here.
         (!needs_import
-            && !first.is("override")
+            && !self.may_override(first)
             && known.iter().all(|other| other.is_same_as(first)))
         .then(|| first.clone())
     }

@@ -47,6 +47,14 @@ impl Graph {
         self.ancestors(heir).iter().any(|ancestor| ancestor.is_same_as(base))
     }
 
+    /// A dynamic language does not say so, and a base from outside may have any method.
+    pub(crate) fn may_override(&self, member: &Symbol) -> bool {
+        let has_foreign_base =
+            |owner: Symbol| self.bases(&owner, &Arguments::default()).iter().any(Value::is_foreign);
+        member.is("override")
+            || member.file.rules.has("dynamic") && self.owner(member).is_some_and(has_foreign_base)
+    }
+
     /// The methods that a type and its bases declare.
     fn methods(&self, owner: &Symbol) -> Vec<Symbol> {
         let of = |owner: Symbol| {
