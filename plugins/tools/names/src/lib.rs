@@ -7,6 +7,7 @@ use sleuth_heuristics::text::has_word;
 use sleuth_heuristics::{definitions, path_names, question};
 use sleuth_sdk::git::{self, Selection};
 use sleuth_sdk::search::{self, Pattern};
+use sleuth_sdk::syntax::{self, Definition, Outline};
 use sleuth_sdk::types::Scope;
 use sleuth_sdk::{Descriptor, Map, Report, Result, Status, Tool, Value, files};
 
@@ -14,6 +15,7 @@ const MOST_WORDS: usize = 12;
 const MOST_MEANINGS: usize = 50;
 const MOST_PATHS: u32 = 5000;
 const MOST_LINES: u32 = 5000;
+const MOST_FILES_PARSED: u32 = 8;
 /// Authors are looked for among this many of the latest commits.
 const COMMITS_READ: u32 = 20_000;
 
@@ -47,9 +49,9 @@ impl Tool for Names {
     fn run(arguments: Arguments) -> Result<Report> {
         let first = |words: &[String]| words[..words.len().min(MOST_WORDS)].to_vec();
         let (symbols, authors) = (first(&arguments.symbols), first(&arguments.authors));
-        let (lines, people) = (defining_lines(&symbols)?, people(&authors));
+        let (defined, people) = (definitions_of(&symbols)?, people(&authors));
         let kinds = [
-            ("symbols", "is defined in", meanings(&symbols, |word| defining_files(word, &lines))),
+            ("symbols", "is defined in", meanings(&symbols, |word| defining_files(word, &defined))),
             ("paths", "is", meanings(&first(&arguments.paths), paths)),
             ("revisions", "is the revision", meanings(&first(&arguments.revisions), revision)),
             ("authors", "is the author", meanings(&authors, |word| named(word, &people))),
@@ -82,19 +84,39 @@ fn last_part(name: &str) -> &str {
     question::name_parts(name).next_back().unwrap_or(name)
 }
 
-/// One scan serves all the words.
-fn defining_lines(words: &[String]) -> Result<Vec<search::Hit>> {
-    if words.is_empty() {
+/// Each name with a file that defines it. One scan serves all the words, and files are parsed only
+/// for those that no line plainly defines.
+fn definitions_of(words: &[String]) -> Result<Vec<(String, String)>> {
+    let mut names: Vec<_> = words.iter().map(|word| last_part(word).to_owned()).collect();
+    names.retain(|name| !name.is_empty());
+    if names.is_empty() {
         return Ok(Vec::new());
     }
-    let patterns: Vec<_> = words.iter().map(|word| definitions::pattern(last_part(word))).collect();
-    Ok(search::grep(&Pattern::regex(patterns.join("|")), &Scope::all(), 20, MOST_LINES)?.hits)
+    let patterns: Vec<_> = names.iter().map(|name| definitions::pattern(name)).collect();
+    let hits =
+        search::grep(&Pattern::regex(patterns.join("|")), &Scope::all(), 20, MOST_LINES)?.hits;
+    let mut found = Vec::new();
+    for hit in hits {
+        let defined = names.iter().filter(|name| definitions::defines(&hit.path, &hit.text, name));
+        found.extend(defined.map(|name| (name.clone(), hit.path.clone())));
+    }
+    names.retain(|name| found.iter().all(|(known, _)| known != name));
+    if !names.is_empty() {
+        for file in syntax::definitions_named(&names, &Scope::all(), MOST_FILES_PARSED)?.files {
+            let Outline { path, definitions, .. } = file.outline;
+            let is_sought =
+                |it: &Definition| names.contains(&it.name) && it.kind != "field" && !it.is("local");
+            found.extend(
+                definitions.into_iter().filter(is_sought).map(|it| (it.name, path.clone())),
+            );
+        }
+    }
+    Ok(found)
 }
 
-fn defining_files(word: &str, lines: &[search::Hit]) -> Vec<String> {
-    let defining =
-        lines.iter().filter(|hit| definitions::defines(&hit.path, &hit.text, last_part(word)));
-    let mut files: Vec<_> = defining.map(|hit| hit.path.clone()).collect();
+fn defining_files(word: &str, defined: &[(String, String)]) -> Vec<String> {
+    let own = defined.iter().filter(|(name, _)| name == last_part(word));
+    let mut files: Vec<_> = own.map(|(_, path)| path.clone()).collect();
     files.dedup();
     files
 }
