@@ -73,6 +73,7 @@ pub async fn answer(
     }
     readings.retain(readings::is_allowed);
     prefer_definition_to_file(&mut readings);
+    prefer_asking_to_an_empty_search(&mut readings);
     ask_which(investigation, &mut readings).await;
 
     let mut declined = None;
@@ -109,6 +110,18 @@ fn prefer_definition_to_file(readings: &mut [Reading<'_>]) {
     };
     if let Some(at) = readings.iter().position(is_namesake) {
         readings[..=at].rotate_right(1);
+    }
+}
+
+/// "Who calls it", with nothing before it, has no word to search for.
+fn prefer_asking_to_an_empty_search(readings: &mut [Reading<'_>]) {
+    if let [search, next, ..] = readings
+        && search.is_fallback
+        && search.signals[Signal::FallbackTopics] == 0.0
+        && next.missing.is_some()
+        && search.score - next.score < CLOSE
+    {
+        std::mem::swap(search, next);
     }
 }
 
