@@ -15,6 +15,7 @@ mod readings;
 mod sought;
 #[cfg(test)]
 mod tests;
+mod ties;
 mod understand;
 
 use sleuth_heuristics::{output, question};

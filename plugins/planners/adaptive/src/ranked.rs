@@ -29,7 +29,10 @@ pub async fn search(
     };
     let reason = "Ranking weighs all the question's words at once, in names, code and comments.";
     let mut query = sought.query.clone();
-    let report = with_implementation_first(rank(reason, &query).await, by_name);
+    let mut report = with_implementation_first(rank(reason, &query).await, by_name);
+    if sought.kind == Some("tests") {
+        report = with_namesake_test_first(report, &sought.subject);
+    }
     let unmatched = strings(&report, "unmatched");
     if !is_thin(&report) || unmatched.is_empty() || unmatched.len() > MOST_WORDS_MENDED {
         return conclude(report);
@@ -97,6 +100,23 @@ fn with_implementation_first(mut report: Report, by_name: Option<&str>) -> Repor
         report
             .evidence
             .insert(0, format!("{best} is named for the subject, and is more than a header"));
+    }
+    report
+}
+
+/// The tests for `cart` are in `cart_test.go`, however often other tests use the word.
+fn with_namesake_test_first(mut report: Report, subject: &str) -> Report {
+    let is_namesake = |result: &Citation| {
+        let mut parts = words::split(paths::name(result.path.as_deref().unwrap_or_default()));
+        parts.pop();
+        parts.retain(|part| !matches!(part.as_str(), "test" | "tests" | "spec"));
+        parts == words::split(subject)
+    };
+    if let Some(at) = report.results.iter().position(is_namesake).filter(|&at| at > 0) {
+        report.results[..=at].rotate_right(1);
+        let best = report.results[0].place();
+        report.headline = Some(format!("The tests that are named for it are at {best}."));
+        report.evidence = vec![format!("{best} is in the file of tests that bears its name")];
     }
     report
 }

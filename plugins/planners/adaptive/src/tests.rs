@@ -238,3 +238,22 @@ fn pasted_output_is_mapped_whatever_is_around_it() {
     let run = ask("prod keeps logging\n2026-03-02 10:15:01 ERROR the ledger is full\nwhy?");
     assert_eq!(run.calls, [json!(["error-origin", { "text": "ERROR the ledger is full" }])]);
 }
+
+#[test]
+fn an_installed_tool_wins_a_tie_with_a_built_in() {
+    let examples = json!([{ "ask": ["who owns {path}"], "arguments": { "path": "{path}" } }]);
+    let script = Script {
+        installed: vec![json!({ "name": "owners", "examples": examples })],
+        ..Script::with("names", json!({ "data": { "paths": { "src": ["src"] } } }))
+    };
+    assert_eq!(script.ask("who owns src").calls.pop(), Some(json!(["owners", { "path": "src" }])));
+}
+
+#[test]
+fn the_file_of_tests_that_bears_the_name_leads() {
+    let results =
+        ["help_test.go", "price_rule_test.go"].map(|path| json!({ "path": path, "start_line": 1 }));
+    let report = json!({ "status": "answered", "confidence": 0.6, "results": results });
+    let run = Script::with("search", report).ask("where are the tests for price rule");
+    assert_eq!(run.conclusion["results"][0]["path"], "price_rule_test.go");
+}

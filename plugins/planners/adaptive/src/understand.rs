@@ -5,7 +5,7 @@ use sleuth_sdk::{Conclusion, Investigation, Value, json};
 
 use crate::follow_up::Memory;
 use crate::readings::Attempt;
-use crate::{locate, phrases, readings};
+use crate::{locate, phrases, readings, ties};
 
 const MOST_PARTS: usize = 3;
 const MOST_READINGS_TRIED: usize = 3;
@@ -72,8 +72,7 @@ pub async fn answer(
         readings = router.read(&question, &Facts::new(report.data));
     }
     readings.retain(readings::is_allowed);
-    prefer_definition_to_file(&mut readings);
-    prefer_asking_to_an_empty_search(&mut readings);
+    ties::settle(&mut readings);
     ask_which(investigation, &mut readings).await;
 
     let mut declined = None;
@@ -98,31 +97,6 @@ pub async fn answer(
     }
     let asked = readings.get(search).and_then(|search| search.arguments["query"].as_str());
     with_rival(locate::search(investigation, asked.unwrap_or(&question)).await, &readings[search..])
-}
-
-/// A class often has a file of its name, and the definition says where both are.
-fn prefer_definition_to_file(readings: &mut [Reading<'_>]) {
-    let Some(file) = readings.first().filter(|it| it.tool.has_role("find-files")) else { return };
-    let is_namesake = |other: &Reading<'_>| {
-        readings::is_definition(other)
-            && other.arguments.get("name") == file.arguments.get("query")
-            && file.score - other.score < CLOSE
-    };
-    if let Some(at) = readings.iter().position(is_namesake) {
-        readings[..=at].rotate_right(1);
-    }
-}
-
-/// "Who calls it", with nothing before it, has no word to search for.
-fn prefer_asking_to_an_empty_search(readings: &mut [Reading<'_>]) {
-    if let [search, next, ..] = readings
-        && search.is_fallback
-        && search.signals[Signal::FallbackTopics] == 0.0
-        && next.missing.is_some()
-        && search.score - next.score < CLOSE
-    {
-        std::mem::swap(search, next);
-    }
 }
 
 async fn ask_which(investigation: &Investigation, readings: &mut [Reading<'_>]) {
