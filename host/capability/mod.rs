@@ -7,6 +7,7 @@ mod error;
 pub(crate) mod files;
 pub(crate) mod forge;
 pub(crate) mod git;
+pub(crate) mod index;
 pub(crate) mod model;
 mod options;
 pub(crate) mod programs;

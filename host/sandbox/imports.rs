@@ -130,6 +130,16 @@ impl files::Host for Guest {
             self.serve(|access, deadline| access.tree.read(&path, lines, limit, deadline))?;
         Ok(excerpt.inspect(|excerpt| self.record_read(&excerpt.path)))
     }
+
+    fn time_left(&mut self) -> Reply<u32> {
+        self.serve(|_, deadline| {
+            Ok(u32::try_from(deadline.time_left().as_millis()).unwrap_or(u32::MAX))
+        })
+    }
+
+    fn effort_so_far(&mut self) -> Reply<files::Effort> {
+        self.serve(|access, _| Ok(access.tree.effort.so_far()))
+    }
 }
 
 impl search::Host for Guest {

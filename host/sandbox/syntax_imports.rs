@@ -75,6 +75,10 @@ impl syntax::Host for Guest {
         self.serve_syntax(|syntax| syntax.mentions(&names, &scope, limit))
     }
 
+    fn count_files(&mut self, names: Vec<String>) -> Reply<Vec<u32>> {
+        self.serve_syntax(|syntax| syntax.count_files(&names))
+    }
+
     fn packages(&mut self) -> Reply<Vec<DeclaredPackage>> {
         self.serve(|access, deadline| packages(&access.tree, deadline))
     }

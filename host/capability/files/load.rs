@@ -41,6 +41,7 @@ impl Unread<'_> {
     /// The same, for a scan that saves time by masking only what it finds.
     pub(crate) fn for_each_unmasked_piece(self, mut visit: impl FnMut(Unmasked<'_>, bool)) -> bool {
         let Self { tree, path, buffer } = self;
+        tree.effort.add_file();
         let read = tree.read_pieces(path, buffer, |text, has_more| {
             visit(Unmasked::new(text, tree.secrets()), has_more)
         });

@@ -4,6 +4,7 @@
 //! once, and the first scan runs on the walker's threads as they find files.
 
 mod attributes;
+mod effort;
 mod filter;
 mod load;
 mod path;
@@ -52,6 +53,7 @@ pub(crate) struct Tree {
     /// Of the files that have a `working-tree-encoding`.
     encodings: RwLock<HashMap<RepoPath, Declared>>,
     warnings: Arc<Warnings>,
+    pub(crate) effort: effort::Counter,
 }
 
 impl Tree {
@@ -62,6 +64,7 @@ impl Tree {
             git: OnceLock::new(),
             encodings: RwLock::default(),
             warnings: Arc::default(),
+            effort: effort::Counter::default(),
         }
     }
 

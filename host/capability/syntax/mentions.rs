@@ -10,7 +10,7 @@ use crate::capability::{Error, Result};
 use crate::wit::syntax::{FileMentions, Mention};
 use crate::wit::types::Scope;
 
-const MOST_NAMES: usize = 1_000_000;
+pub(super) const MOST_NAMES: usize = 1_000_000;
 const MOST_MENTIONS: usize = 4_000_000;
 /// How far before a name a quote is looked for.
 const CONTEXT_BYTES: usize = 200;

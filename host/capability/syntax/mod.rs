@@ -3,6 +3,7 @@
 //! A [`language`] is a folder of data. A file is [`parse`]d, its language's [`query`] files are run
 //! on the tree, and [`extract`] turns the captures into facts.
 
+mod count;
 mod extract;
 mod file;
 mod language;
@@ -77,9 +78,9 @@ impl Syntax<'_> {
     fn read(&self, paths: &[String], wanted: &Wanted<'_>) -> Result<Vec<FileFacts>> {
         let parsed = self.tree.map_texts(paths, self.deadline, |path, text| {
             let facts = file::facts(self.languages, path, text, wanted, self.deadline);
-            if facts.outline.language.is_none()
-                && let Some(language) = self.languages.of_file(path, text)
-            {
+            if facts.outline.language.is_some() {
+                self.tree.effort.add_lines(facts.outline.total_lines);
+            } else if let Some(language) = self.languages.of_file(path, text) {
                 let cause = match language.grammar() {
                     Err(fault) => format!("is in `{}`, and {fault}", language.manifest.name),
                     Ok(_) if text.len() > parse::LARGEST_FILE => "is over 2 MiB".to_owned(),
