@@ -1,11 +1,25 @@
 //! Embeds whatever `plugins/dist` and `languages` hold, so that the host's source lists neither.
 
 use std::fmt::Write;
-use std::path::PathBuf;
+use std::hash::{DefaultHasher, Hasher};
+use std::path::{Path, PathBuf};
 use std::{env, fs, io};
+
+/// The code that reads, masks, splits, parses and stores text for the index.
+const INDEX_SOURCES: &[&str] = &[
+    "files/load.rs",
+    "git/message_cache.rs",
+    "index/document.rs",
+    "index/tokens.rs",
+    "search/terms.rs",
+    "secrets",
+    "syntax",
+    "text.rs",
+];
 
 fn main() -> io::Result<()> {
     let out = PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default());
+    println!("cargo::rustc-env=SLEUTH_INDEX_VERSION={:016x}", index_version()?);
     fs::write(out.join("built_in.rs"), plugins()?)?;
     fs::write(out.join("languages.rs"), languages()?)
 }
@@ -37,6 +51,27 @@ fn languages() -> io::Result<String> {
         table.push_str("]),\n");
     }
     Ok(table + "]")
+}
+
+/// A hash of all that decides what an index holds, so that nobody has to remember to change it.
+fn index_version() -> io::Result<u64> {
+    let mut hasher = DefaultHasher::new();
+    let capabilities = INDEX_SOURCES.iter().map(|path| format!("host/capability/{path}"));
+    for path in capabilities.chain(["languages", "Cargo.lock"].map(str::to_owned)) {
+        println!("cargo::rerun-if-changed={path}");
+        hash_files(&path, &mut hasher)?;
+    }
+    Ok(hasher.finish())
+}
+
+fn hash_files(path: &str, hasher: &mut DefaultHasher) -> io::Result<()> {
+    if Path::new(path).is_dir() {
+        return names_in(path)?
+            .iter()
+            .try_for_each(|name| hash_files(&format!("{path}/{name}"), hasher));
+    }
+    hasher.write(&fs::read(path)?);
+    Ok(())
 }
 
 /// Sorted, and without hidden files.

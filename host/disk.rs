@@ -12,6 +12,11 @@ pub(crate) fn private_folder(path: &Path) -> io::Result<()> {
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
     builder.recursive(true).create(path)?;
+    check_private(path)
+}
+
+/// Fails if someone other than the user can write to the folder.
+pub(crate) fn check_private(#[cfg_attr(not(unix), expect(unused))] path: &Path) -> io::Result<()> {
     #[cfg(unix)]
     {
         use std::os::unix::fs::MetadataExt;

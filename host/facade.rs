@@ -169,6 +169,7 @@ impl Host {
                 here: here.unwrap_or_default(),
                 secrets: options.secrets,
                 threads: options.threads.map_or_else(processors, NonZero::get),
+                index: None,
             },
             catalog: Catalog::built_in(),
             runtime: Runtime::new(options.cache_folder.as_deref())?,
@@ -196,6 +197,8 @@ impl Host {
     /// Turns to another repository, keeping the plugins that are loaded.
     pub(crate) fn move_to(&mut self, root: &Path) -> Result<(), Error> {
         (self.location.root, self.location.here) = (canonical_folder(root)?, PathBuf::new());
+        self.location.index =
+            self.location.index.as_ref().map(|it| Arc::new(it.beside(&self.location.root)));
         Ok(())
     }
 
@@ -238,6 +241,7 @@ impl Host {
         }
         let caveats = tree.caveats(&answer_of(&session));
         session.warnings.extend(caveats);
+        tree.finish();
         Ok(session)
     }
 }

@@ -41,6 +41,11 @@ impl Deadline {
         Self { cancel, at: Instant::now() + time }
     }
 
+    /// For work that ends only when it is done or cancelled.
+    pub(crate) fn never(cancel: Cancel) -> Self {
+        Self::after(Duration::from_secs(u32::MAX.into()), cancel)
+    }
+
     #[cfg(test)]
     pub(crate) fn distant() -> Self {
         Self::after(Duration::from_secs(3600), Cancel::default())

@@ -13,6 +13,7 @@ use super::config::Config;
 use super::interrupt::Interrupt;
 use super::model::ModelOptions;
 use super::terminal::{self, Streaming, Timeline};
+use crate::capability::index::{self, Index};
 use crate::facade::DEFAULT_PLANNER;
 use crate::{Error, Host, InvestigationSession, Observer, Options, Request};
 
@@ -48,6 +49,9 @@ pub(super) struct GlobalOptions {
     /// Let plugins read .env files, private keys and the like
     #[arg(long, global = true)]
     pub(super) secrets: bool,
+    /// Read the files themselves, and neither use nor write the index
+    #[arg(long, global = true)]
+    pub(super) no_index: bool,
     /// How many threads scan files, 64 at most [default: one a processor, up to 12]
     #[arg(long, value_name = "N", global = true)]
     pub(super) threads: Option<NonZero<usize>>,
@@ -114,6 +118,12 @@ impl Context {
         }
         let mut host = Host::open(options)?;
         self.add_plugins(&mut host)?;
+        if let (Some(folders), false) = (&self.folders, self.options.no_index) {
+            let location =
+                index::Location::new(&folders.cache_dir().join("sleuth"), &host.location.root);
+            host.location.index =
+                Some(Arc::new(Index::new(location, host.catalog.languages.clone())));
+        }
         Ok(host)
     }
 
@@ -176,6 +186,13 @@ impl Context {
                 .with_hint("give only one of them"));
         }
         Ok(())
+    }
+
+    /// Answers the one request of this process, and prints the answer.
+    pub(super) fn answer(&self, host: &Host, request: Request) -> anyhow::Result<Exit> {
+        let exit = self.print(host, &self.investigate(host, request)?);
+        self.tend_index(host);
+        Ok(exit)
     }
 
     /// Prints a session as the options ask, and gives the exit status that it stands for.

@@ -4,6 +4,7 @@ mod commands;
 mod compiler;
 mod config;
 mod context;
+mod indexing;
 mod interrupt;
 mod markdown;
 mod mcp;

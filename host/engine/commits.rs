@@ -114,6 +114,7 @@ mod tests {
             here: "".into(),
             secrets: Secrets::Hidden,
             threads: 1,
+            index: None,
         };
         (sample, Commits::new(Arc::new(Tree::new(location))), id)
     }

@@ -1,8 +1,8 @@
 //! The host's side of `git` and `forge`: thin glue to `capability`.
 
-use super::imports::{Guest, Reply};
+use super::imports::{Access, Guest, Reply};
 use crate::capability::forge::Forge;
-use crate::capability::git::{Git, Progress};
+use crate::capability::git::{Git, Progress, Repositories};
 use crate::capability::{Deadline, Result};
 use crate::session::Event;
 use crate::wit::types::Span;
@@ -14,7 +14,7 @@ const SHARE_OF_TIME: f64 = 0.8;
 impl Guest {
     fn with_git<T>(
         &self,
-        work: impl FnOnce(&Git, &Deadline, Progress<'_>) -> Result<T>,
+        work: impl FnOnce(&Repositories, &Deadline, Progress<'_>) -> Result<T>,
     ) -> Reply<T> {
         self.serve(|access, deadline| {
             let progress = |done| {
@@ -27,7 +27,10 @@ impl Guest {
     fn with_forge<T>(&self, work: impl FnOnce(&Forge, &Deadline) -> Result<T>) -> Reply<T> {
         self.serve(|access, deadline| {
             let deadline = deadline.share(SHARE_OF_TIME);
-            work(&Forge::open(access.tree.root(), access.tree.git()?, &deadline)?, &deadline)
+            work(
+                &Forge::open(access.tree.root(), access.tree.git()?.only()?, &deadline)?,
+                &deadline,
+            )
         })
     }
 }
@@ -60,7 +63,9 @@ impl git::Host for Guest {
         lines: u32,
         limit: u32,
     ) -> Reply<git::Shown> {
-        self.with_git(|git, deadline, _| git.show(&revision, &paths, lines, limit, deadline))
+        self.with_git(|git, deadline, _| {
+            git.first(&paths, |git, paths| git.show(&revision, &paths, lines, limit, deadline))
+        })
     }
 
     fn diff(&mut self, comparison: git::Comparison, lines: u32, limit: u32) -> Reply<git::Changes> {
@@ -84,7 +89,9 @@ impl git::Host for Guest {
         limit: u32,
     ) -> Reply<git::Attributions> {
         self.with_git(|git, deadline, progress| {
-            git.blame(&path, lines, revision.as_deref(), &options, limit, deadline, progress)
+            git.first(std::slice::from_ref(&path), |git, _| {
+                git.blame(&path, lines, revision.as_deref(), &options, limit, deadline, progress)
+            })
         })
     }
 
@@ -117,7 +124,10 @@ impl git::Host for Guest {
         depth: u32,
         limit: u32,
     ) -> Reply<Vec<git::MatchingCommit>> {
-        self.with_git(|git, deadline, _| git.search_messages(terms, depth, limit, deadline))
+        self.serve(|Access { tree, .. }, deadline| {
+            let deadline = deadline.share(SHARE_OF_TIME);
+            tree.git()?.search_messages(&terms, depth, limit, tree.index(), &deadline)
+        })
     }
 }
 

@@ -19,3 +19,4 @@ API_EXTERN HANDLE *open_handle(void) API_PRINTF(1, 2) __wur;
 static __printf(1, 2) void say(const char *format, ...) {}
 BOOL
 is_open(void) {}
+static __always_inline __alloc_size(1) void *reserve(size_t size) {}

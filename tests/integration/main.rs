@@ -9,7 +9,9 @@ mod environment;
 #[cfg(unix)]
 mod github;
 mod history;
+mod index;
 mod interface;
+
 mod mcp;
 mod model;
 mod ordinary_files;
@@ -22,6 +24,7 @@ mod review;
 mod sarif;
 mod scenarios;
 mod sessions;
+mod several_repositories;
 mod show;
 mod stored;
 mod tools;

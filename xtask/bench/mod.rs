@@ -2,6 +2,7 @@
 
 mod graph;
 mod history;
+mod index;
 mod plugins;
 mod search;
 mod timing;
@@ -26,6 +27,9 @@ pub struct Args {
     /// Generate a history of 20,000 commits, and compare with git on it
     #[arg(long)]
     history: bool,
+    /// Time Linux with an index, and not without. It rewrites ten files with the same bytes
+    #[arg(long, requires = "linux")]
+    index: bool,
     /// The ripgrep to compare with
     #[arg(long, value_name = "PROGRAM", default_value = "rg")]
     ripgrep: PathBuf,
@@ -53,6 +57,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         }
     };
     let bench = timing::Bench::start(sleuth, args.runs)?;
+    if let (Some(linux), true) = (&args.linux, args.index) {
+        return index::run(&bench, linux, &args.ripgrep);
+    }
     if args.history {
         history::run(&bench)?;
     }

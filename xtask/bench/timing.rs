@@ -31,23 +31,40 @@ impl Bench {
     }
 
     /// Prints one row.
-    pub fn compare(&self, case: &str, mut ours: Command, mut peer: Command) -> anyhow::Result<()> {
-        let (mut our_times, mut peer_times) = (Vec::new(), Vec::new());
-        // The first round warms the page cache and the compile cache.
-        for _ in 0..=self.runs {
-            our_times.push(milliseconds(&mut ours)?);
-            peer_times.push(milliseconds(&mut peer)?);
-        }
-        let (our_time, peer_time) = (median(&mut our_times[1..]), median(&mut peer_times[1..]));
-        let memory = self.peak_memory_mib(&ours)?;
-        println!(
-            "| {case} | {our_time:.0} ms | {peer_time:.1} ms | {:.2}× | {memory} MiB |",
-            our_time / peer_time
-        );
+    pub fn compare(&self, case: &str, mut ours: Command, peer: Command) -> anyhow::Result<()> {
+        let times = self.medians(|| milliseconds(&mut ours).map(drop), peer)?;
+        print_row(case, times, Some(self.time_and_memory(&ours)?.1));
         Ok(())
     }
 
-    fn peak_memory_mib(&self, command: &Command) -> anyhow::Result<u64> {
+    /// The same, for work that is not one whole process.
+    pub fn compare_work(&self, case: &str, ours: impl FnMut() -> anyhow::Result<()>, peer: Command) -> anyhow::Result<()> {
+        print_row(case, self.medians(ours, peer)?, None);
+        Ok(())
+    }
+
+    /// The same, for a command that does its work only the first time.
+    pub fn compare_once(&self, case: &str, ours: Command, peer: Command) -> anyhow::Result<()> {
+        let (_, peer_time) = self.medians(|| Ok(()), peer)?;
+        let (our_time, memory) = self.time_and_memory(&ours)?;
+        print_row(case, (our_time, peer_time), Some(memory));
+        Ok(())
+    }
+
+    fn medians(&self, mut ours: impl FnMut() -> anyhow::Result<()>, mut peer: Command) -> anyhow::Result<(f64, f64)> {
+        let (mut our_times, mut peer_times) = (Vec::new(), Vec::new());
+        // The first round warms the page cache and the compile cache.
+        for _ in 0..=self.runs {
+            let start = Instant::now();
+            ours()?;
+            our_times.push(start.elapsed().as_secs_f64() * 1000.0);
+            peer_times.push(milliseconds(&mut peer)?);
+        }
+        Ok((median(&mut our_times[1..]), median(&mut peer_times[1..])))
+    }
+
+    /// Milliseconds, and the peak in MiB.
+    fn time_and_memory(&self, command: &Command) -> anyhow::Result<(f64, u64)> {
         let report = self.scratch.path().join("memory");
         let mut timed = Command::new("/usr/bin/time");
         timed
@@ -56,12 +73,17 @@ impl Bench {
             .arg(command.get_program())
             .args(command.get_args());
         timed.envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
-        milliseconds(timed.current_dir(command.get_current_dir().unwrap_or(Path::new("."))))?;
-        Ok(std::fs::read_to_string(report)?.trim().parse::<u64>()? / 1024)
+        let time = milliseconds(timed.current_dir(command.get_current_dir().unwrap_or(Path::new("."))))?;
+        Ok((time, std::fs::read_to_string(report)?.trim().parse::<u64>()? / 1024))
     }
 }
 
-fn milliseconds(command: &mut Command) -> anyhow::Result<f64> {
+fn print_row(case: &str, (ours, peer): (f64, f64), memory_mib: Option<u64>) {
+    let memory = memory_mib.map(|mib| format!("{mib} MiB ")).unwrap_or_default();
+    println!("| {case} | {ours:.0} ms | {peer:.1} ms | {:.2}× | {memory}|", ours / peer);
+}
+
+pub fn milliseconds(command: &mut Command) -> anyhow::Result<f64> {
     let start = Instant::now();
     // Output is captured: some programs do less work when they see that it goes nowhere.
     let done =

@@ -1,5 +1,6 @@
 //! A plugin's `scope`, ready to test paths against.
 
+use foldhash::HashSet;
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
 use super::{RepoPath, Tree};
@@ -12,7 +13,7 @@ const MOST_PATHS: usize = 10_000;
 
 pub(crate) struct Filter {
     /// Empty for the whole tree.
-    within: Vec<RepoPath>,
+    within: HashSet<Box<str>>,
     included: GlobSet,
     excluded: GlobSet,
 }
@@ -26,7 +27,11 @@ impl Filter {
             )));
         }
         Ok(Self {
-            within: scope.paths.iter().map(|path| tree.locate(path)).collect::<Result<_>>()?,
+            within: scope
+                .paths
+                .iter()
+                .map(|path| Ok((*tree.locate(path)?).into()))
+                .collect::<Result<_>>()?,
             included: glob_set(
                 scope.globs.iter().map(String::as_str).filter(|glob| !glob.starts_with('!')),
             )?,
@@ -36,7 +41,7 @@ impl Filter {
 
     pub(crate) fn accepts(&self, path: &RepoPath) -> bool {
         let is_match = |globs: &GlobSet| globs.is_match(&*composed(path));
-        (self.within.is_empty() || self.within.iter().any(|folder| path.is_within(folder)))
+        (self.within.is_empty() || path.with_folders().any(|it| self.within.contains(it)))
             && (self.included.is_empty() || is_match(&self.included))
             && (self.excluded.is_empty() || !is_match(&self.excluded))
     }

@@ -30,7 +30,24 @@ pub(crate) struct Unread<'a> {
     pub(super) buffer: &'a mut Vec<u8>,
 }
 
+/// A file as the index may keep it.
+pub(crate) enum Content {
+    Text {
+        text: String,
+        is_lossy: bool,
+    },
+    Binary,
+    /// It holds a secret, or reading it gives a warning, so each scan must read it itself.
+    Special,
+}
+
 impl Unread<'_> {
+    /// The whole masked text, unless the file was passed over.
+    pub(crate) fn text(self) -> Option<String> {
+        let mut text = String::new();
+        self.for_each_piece(|piece, _| text.push_str(piece)).then_some(text)
+    }
+
     /// Shows `visit` each piece of the masked text, and whether more follows. False if the file was
     /// passed over.
     pub(crate) fn for_each_piece(self, mut visit: impl FnMut(&str, bool)) -> bool {
@@ -41,7 +58,6 @@ impl Unread<'_> {
     /// The same, for a scan that saves time by masking only what it finds.
     pub(crate) fn for_each_unmasked_piece(self, mut visit: impl FnMut(Unmasked<'_>, bool)) -> bool {
         let Self { tree, path, buffer } = self;
-        tree.effort.add_file();
         let read = tree.read_pieces(path, buffer, |text, has_more| {
             visit(Unmasked::new(text, tree.secrets()), has_more)
         });
@@ -73,6 +89,28 @@ impl Tree {
         Ok(whole)
     }
 
+    pub(crate) fn content(&self, path: &RepoPath) -> Content {
+        let (mut text, mut has_secret) = (String::new(), false);
+        let read = self.read_pieces(path, &mut Vec::new(), |piece, _| {
+            has_secret |= matches!(self.secrets().mask(piece), Cow::Owned(_));
+            text.push_str(piece);
+        });
+        match read {
+            _ if has_secret || self.declared_encoding(path).is_some() => Content::Special,
+            Ok(()) => Content::Text { text, is_lossy: self.warnings.has(Caveat::NotUtf8, path) },
+            Err(error)
+                if error.code == "invalid" && !self.warnings.has(Caveat::HasNulBytes, path) =>
+            {
+                Content::Binary
+            }
+            Err(_) => Content::Special,
+        }
+    }
+
+    pub(super) fn declared_encoding(&self, path: &RepoPath) -> Option<Declared> {
+        self.encodings.read().expect("a scan does not panic").get(path).copied()
+    }
+
     /// Records a file's `working-tree-encoding`, which the walk finds before anything reads it.
     pub(super) fn declare_encoding(&self, path: &RepoPath, label: &str) {
         match Declared::for_label(label.as_bytes()) {
@@ -98,7 +136,7 @@ impl Tree {
             io::ErrorKind::NotFound => Error::not_found(format!("{path} no longer exists")),
             _ => Error::failed(format!("{path} cannot be read: {error}")),
         };
-        let declared = self.encodings.read().expect("a scan does not panic").get(path).copied();
+        let declared = self.declared_encoding(path);
         let file = open(&self.root().join(&**path)).map_err(unreadable)?;
         // A file that grows while it is read is cut off at the limit.
         let mut rest = (&file).take((LARGEST_FILE_MIB << 20) as u64);

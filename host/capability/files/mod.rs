@@ -1,41 +1,48 @@
 //! The repository as every capability sees it: one set of files, one resolver, one decoder.
 //!
 //! A [`Tree`] lives for one investigation, so each question follows the disk. It walks at most
-//! once, and the first scan runs on the walker's threads as they find files.
+//! once, and with no index the first scan runs on the walker's threads as they find files.
 
 mod attributes;
 mod effort;
 mod filter;
+mod listing;
 mod load;
 mod path;
 mod queue;
 mod read;
 mod rules;
+mod scan;
 pub(super) mod spelling;
 #[cfg(test)]
 mod tests;
+mod threads;
 mod walk;
 mod warnings;
+mod watch;
 mod work_tree;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock, RwLock};
 
 pub(crate) use filter::Filter;
-pub(crate) use load::Unread;
+pub(crate) use listing::{Listing, Stamp};
+pub(crate) use load::{Content, Unread};
 pub(crate) use path::RepoPath;
+pub(crate) use threads::{map_on_threads, on_threads};
 pub(crate) use walk::is_version_control;
-pub(crate) use warnings::{Answer, Caveat, Warnings};
+pub(crate) use warnings::{Answer, Caveat, Warnings, locked};
+pub(crate) use watch::Watcher;
 
-use super::git::Git;
+use super::git::Repositories;
+use super::index::{Index, State, Unusable, View};
 use super::secrets::Secrets;
 use super::text::Declared;
 use super::{Deadline, Result};
 
 /// Where a repository is, and how to look at it.
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub(crate) struct Location {
     /// Canonical.
     pub(crate) root: PathBuf,
@@ -43,13 +50,19 @@ pub(crate) struct Location {
     pub(crate) here: PathBuf,
     pub(crate) secrets: Secrets,
     pub(crate) threads: usize,
+    /// `None` where no index may be used.
+    pub(crate) index: Option<Arc<Index>>,
 }
 
 pub(crate) struct Tree {
     location: Location,
     /// Sorted. Unset until a walk has run to its end.
     files: OnceLock<Vec<RepoPath>>,
-    git: OnceLock<Result<Git>>,
+    /// Set when the files are first needed. If it is usable, it has them and `files` stays unset.
+    indexed: OnceLock<std::result::Result<Arc<View>, Unusable>>,
+    /// Only in the walk for a [`Listing`].
+    recorder: Option<listing::Recorder>,
+    git: OnceLock<Result<Repositories>>,
     /// Of the files that have a `working-tree-encoding`.
     encodings: RwLock<HashMap<RepoPath, Declared>>,
     warnings: Arc<Warnings>,
@@ -61,11 +74,18 @@ impl Tree {
         Self {
             location,
             files: OnceLock::new(),
+            indexed: OnceLock::new(),
+            recorder: None,
             git: OnceLock::new(),
             encodings: RwLock::default(),
             warnings: Arc::default(),
             effort: effort::Counter::default(),
         }
+    }
+
+    /// For reading the files of a walk that has been made.
+    pub(crate) fn of_listing(location: Location, listing: &Listing) -> Self {
+        Self { encodings: RwLock::new(listing.encodings.clone()), ..Self::new(location) }
     }
 
     pub(crate) fn root(&self) -> &Path {
@@ -76,68 +96,56 @@ impl Tree {
         self.location.secrets
     }
 
-    /// The git repository that holds the root, opened when it is first needed.
-    pub(crate) fn git(&self) -> Result<&Git> {
-        self.git
-            .get_or_init(|| Ok(Git::open(self.root(), self.secrets())?.warning_to(&self.warnings)))
-            .as_ref()
-            .map_err(Clone::clone)
+    /// The git repository that holds the root, or those that it holds, opened when first needed.
+    pub(crate) fn git(&self) -> Result<&Repositories> {
+        let open = || Repositories::open(self.root(), self.secrets(), &self.warnings);
+        self.git.get_or_init(open).as_ref().map_err(Clone::clone)
+    }
+
+    pub(crate) fn index(&self) -> Option<&Index> {
+        self.location.index.as_deref()
+    }
+
+    /// What the index knows of the files as they are now, if there is one to use.
+    pub(crate) fn view(&self, deadline: &Deadline) -> Result<Option<&View>> {
+        if let (Some(index), None) = (self.index(), self.indexed.get()) {
+            let indexed = index.view(&self.location, deadline)?;
+            if let Ok(view) = &indexed {
+                self.warnings.add_all(&view.listing.warnings);
+                self.encodings
+                    .write()
+                    .expect("a scan does not panic")
+                    .clone_from(&view.listing.encodings);
+            }
+            self.indexed.get_or_init(|| indexed);
+        }
+        Ok(self.indexed.get().and_then(|indexed| indexed.as_deref().ok()))
+    }
+
+    /// Tells the index how well it served this investigation.
+    pub(crate) fn finish(&self) {
+        if let Some((index, indexed)) = self.index().zip(self.indexed.get()) {
+            let state =
+                indexed.as_ref().map_or_else(|&cause| State::Unusable(cause), |view| view.state());
+            index.note_use(state, self.effort.so_far());
+        }
     }
 
     /// Every file, sorted by path.
     pub(crate) fn files(&self, deadline: &Deadline) -> Result<&[RepoPath]> {
-        if self.files.get().is_none() {
-            self.for_each_file(deadline, || (), |(), _| {})?;
+        if self.view(deadline)?.is_none() && self.files.get().is_none() {
+            let (files, _) = self.walk(deadline, || (), |(), _| {})?;
+            self.files.get_or_init(|| files);
         }
-        Ok(self.files.get().map_or(&[], Vec::as_slice))
+        Ok(self.known_files().unwrap_or_default())
     }
 
-    /// Shows each file that passes `filter` to `visit`, in parallel and in no fixed
-    /// order. Returns each thread's state.
-    pub(crate) fn scan<S: Send>(
-        &self,
-        filter: &Filter,
-        deadline: &Deadline,
-        new_state: impl Fn() -> S + Sync,
-        visit: impl Fn(&mut S, &RepoPath, Unread<'_>) + Sync,
-    ) -> Result<Vec<S>> {
-        let states = self.for_each_file(
-            deadline,
-            || (new_state(), Vec::new()),
-            |(state, buffer), path| {
-                if filter.accepts(path) {
-                    visit(state, path, Unread { tree: self, path, buffer });
-                }
-            },
-        )?;
-        Ok(states.into_iter().map(|(state, _)| state).collect())
-    }
-
-    /// Maps the text of each of `paths` in parallel, keeping their order. A file that cannot be
-    /// read gives `None`.
-    pub(crate) fn map_texts<T: Send>(
-        &self,
-        paths: &[String],
-        deadline: &Deadline,
-        map: impl Fn(&RepoPath, &str) -> T + Sync,
-    ) -> Result<Vec<Option<T>>> {
-        self.files(deadline)?;
-        let numbered: Vec<_> = paths.iter().enumerate().collect();
-        let new_state = || (Vec::new(), Vec::new());
-        let states =
-            self.share_out(&numbered, deadline, new_state, |(done, buffer), &(index, path)| {
-                let path = self.resolve(path, deadline).ok();
-                let value = path.and_then(|path| {
-                    let mut text = String::new();
-                    let is_read = Unread { tree: self, path: &path, buffer }
-                        .for_each_piece(|piece, _| text.push_str(piece));
-                    is_read.then(|| map(&path, &text))
-                });
-                done.push((index, value));
-            })?;
-        let mut done: Vec<_> = states.into_iter().flat_map(|(done, _)| done).collect();
-        done.sort_by_key(|&(index, _)| index);
-        Ok(done.into_iter().map(|(_, value)| value).collect())
+    /// `None` before the walk.
+    fn known_files(&self) -> Option<&[RepoPath]> {
+        match self.indexed.get() {
+            Some(Ok(view)) => Some(&view.listing.paths),
+            _ => self.files.get().map(Vec::as_slice),
+        }
     }
 
     /// What was skipped or could not be read.
@@ -154,40 +162,6 @@ impl Tree {
     pub(crate) fn warn(&self, warning: String) {
         self.warnings.warn(warning);
     }
-
-    fn for_each_file<S: Send>(
-        &self,
-        deadline: &Deadline,
-        new_state: impl Fn() -> S + Sync,
-        visit: impl Fn(&mut S, &RepoPath) + Sync,
-    ) -> Result<Vec<S>> {
-        if let Some(files) = self.files.get() {
-            return self.share_out(files, deadline, new_state, visit);
-        }
-        let (files, states) = self.walk(deadline, new_state, visit)?;
-        self.files.get_or_init(|| files);
-        Ok(states)
-    }
-
-    /// Visits `items` on the tree's threads, the caller's among them, each with a state of its own.
-    fn share_out<T: Sync, S: Send>(
-        &self,
-        items: &[T],
-        deadline: &Deadline,
-        new_state: impl Fn() -> S + Sync,
-        visit: impl Fn(&mut S, &T) + Sync,
-    ) -> Result<Vec<S>> {
-        let next = AtomicUsize::new(0);
-        let work = || {
-            let mut state = new_state();
-            while let Some(item) = items.get(next.fetch_add(1, Ordering::Relaxed)) {
-                deadline.check()?;
-                visit(&mut state, item);
-            }
-            Ok(state)
-        };
-        walk::on_threads(self.location.threads.min(items.len()), work).into_iter().collect()
-    }
 }
 
 /// A tree over a temporary folder that holds `files`.
@@ -202,6 +176,12 @@ pub(crate) fn tree_of(files: &[(&str, &str)]) -> (tempfile::TempDir, Tree) {
     let root = folder.path().canonicalize().unwrap();
     (
         folder,
-        Tree::new(Location { root, here: PathBuf::new(), secrets: Secrets::Hidden, threads: 2 }),
+        Tree::new(Location {
+            root,
+            here: PathBuf::new(),
+            secrets: Secrets::Hidden,
+            threads: 2,
+            index: None,
+        }),
     )
 }

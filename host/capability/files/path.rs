@@ -27,10 +27,10 @@ impl RepoPath {
         Some(Self(if cfg!(windows) { text.replace('\\', "/").into() } else { text.into() }))
     }
 
-    /// Whether this is `folder` or lies below it.
-    pub(crate) fn is_within(&self, folder: &Self) -> bool {
-        let rest = self.0.strip_prefix(&*folder.0);
-        rest.is_some_and(|rest| folder.is_empty() || rest.is_empty() || rest.starts_with('/'))
+    /// The root, each folder on the way, and the path itself.
+    pub(crate) fn with_folders(&self) -> impl Iterator<Item = &str> {
+        let ends = self.0.match_indices('/').map(|(at, _)| at);
+        [0].into_iter().chain(ends).chain([self.0.len()]).map(|end| &self.0[..end])
     }
 }
 
@@ -51,10 +51,7 @@ impl fmt::Display for RepoPath {
 impl Tree {
     /// Resolves a path to a member of the file set, or says why it is none.
     pub(crate) fn resolve(&self, written: &str, deadline: &Deadline) -> Result<RepoPath> {
-        let member = |files: &[RepoPath], path: &str| {
-            files.binary_search_by(|file| (**file).cmp(path)).ok().map(|index| files[index].clone())
-        };
-        if let Some(path) = self.files.get().and_then(|files| member(files, written)) {
+        if let Some(path) = self.known_files().and_then(|files| member(files, written)) {
             return Ok(path);
         }
         let path = self.locate(written)?;
@@ -76,6 +73,9 @@ impl Tree {
     pub(crate) fn locate(&self, written: &str) -> Result<RepoPath> {
         if written.len() > LONGEST_PATH {
             return Err(Error::too_large(format!("a path is at most {LONGEST_PATH} bytes long")));
+        }
+        if let Some(path) = self.known_files().and_then(|files| member(files, written)) {
+            return Ok(path);
         }
         let outside = || Error::denied(format!("{written} leads out of the repository"));
         let from_here = matches!(
@@ -108,6 +108,10 @@ impl Tree {
         RepoPath::from_relative(relative)
             .ok_or_else(|| Error::invalid(format!("{written} leads to a name that is not UTF-8")))
     }
+}
+
+fn member(files: &[RepoPath], path: &str) -> Option<RepoPath> {
+    files.binary_search_by(|file| (**file).cmp(path)).ok().map(|index| files[index].clone())
 }
 
 fn without_dots(path: &Path) -> PathBuf {

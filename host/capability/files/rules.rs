@@ -64,6 +64,11 @@ pub(super) struct Rules {
 impl Rules {
     /// The root, and the rules that the folders above it set.
     pub(super) fn above_root(tree: &Tree) -> (Folder, Self) {
+        for folder in tree.root().ancestors().skip(1) {
+            let names =
+                [".git", ".jj", ".ignore", RuleFile::Ignore.name(), RuleFile::Attributes.name()];
+            names.iter().for_each(|name| tree.depends_on(&folder.join(name)));
+        }
         let is_top = |folder: &Path| [".git", ".jj"].iter().any(|name| folder.join(name).exists());
         let top = tree.root().ancestors().find(|folder| is_top(folder));
         let mut folders = Vec::new();
@@ -100,6 +105,9 @@ impl Rules {
             has_new_attributes = true;
         }
         // Unlike git's files, this one may be a link, as it may be for ripgrep.
+        if has(".ignore") {
+            tree.depends_on(&folder.on_disk.join(".ignore"));
+        }
         if has(".ignore")
             && let Ok(path) = folder.on_disk.join(".ignore").canonicalize()
         {

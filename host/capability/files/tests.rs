@@ -8,7 +8,13 @@ use crate::capability::git::tests::Sample;
 
 fn tree_at(root: &Path) -> Tree {
     let root = root.canonicalize().unwrap();
-    Tree::new(Location { root, here: PathBuf::new(), secrets: Secrets::Hidden, threads: 3 })
+    Tree::new(Location {
+        root,
+        here: PathBuf::new(),
+        secrets: Secrets::Hidden,
+        threads: 3,
+        index: None,
+    })
 }
 
 fn listed(tree: &Tree) -> Vec<String> {

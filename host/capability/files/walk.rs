@@ -4,7 +4,7 @@
 //! opens whatever is named `.gitignore`.
 
 use std::ffi::{OsStr, OsString};
-use std::fs::FileType;
+use std::fs::{DirEntry, FileType};
 use std::io;
 use std::path::Path;
 
@@ -12,7 +12,7 @@ use gix::bstr::BString;
 
 use super::queue::Queue;
 use super::rules::{Folder, Rules};
-use super::{Caveat, RepoPath, Tree};
+use super::{Caveat, RepoPath, Tree, on_threads};
 use crate::capability::{Deadline, Result};
 
 /// A large folder's files are shared among the threads in lots of this many.
@@ -60,6 +60,7 @@ impl Tree {
     }
 
     fn list_folder(&self, folder: &Folder, rules: Rules) -> Vec<Job> {
+        self.watch(&folder.on_disk);
         let entries = match entries_of(&folder.on_disk) {
             Ok(entries) => entries,
             Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
@@ -68,19 +69,25 @@ impl Tree {
                 Vec::new()
             }
         };
-        let rules = rules.within(self, folder, |name| entries.iter().any(|(it, _)| it == name));
+        let rules = rules.within(self, folder, |name| entries.iter().any(|(it, ..)| it == name));
         let (mut jobs, mut files) = (Vec::new(), Vec::new());
         let mut path = folder.path.clone();
-        for (name, kind) in entries.iter().filter(|(name, _)| !is_version_control(name)) {
+        for (name, kind, entry) in entries.iter().filter(|(name, ..)| !is_version_control(name)) {
             path.truncate(folder.path.len());
             path.extend_from_slice(name.as_encoded_bytes());
             if kind.is_dir() {
                 let inner = rules.for_folder(&path);
                 jobs.extend(inner.map(|rules| Job::List(folder.child(name), rules)));
             } else if kind.is_file() && rules.admits_file(&path) {
-                files.extend(self.admit(&path, &rules));
+                files.extend(self.admit(&path, &rules).map(|path| (path, entry)));
             }
         }
+        if let Some(recorder) = &self.recorder {
+            let stamped = |(path, entry)| self.stamp(&path, entry).map(|stamp| (path, stamp));
+            recorder.add(files.into_iter().filter_map(stamped).collect());
+            return jobs;
+        }
+        let mut files: Vec<_> = files.into_iter().map(|(path, _)| path).collect();
         while !files.is_empty() {
             jobs.push(Job::Visit(files.split_off(files.len().saturating_sub(FILES_A_JOB))));
         }
@@ -113,21 +120,12 @@ impl Tree {
     }
 }
 
-fn entries_of(folder: &Path) -> io::Result<Vec<(OsString, FileType)>> {
+fn entries_of(folder: &Path) -> io::Result<Vec<(OsString, FileType, DirEntry)>> {
     let mut entries = Vec::new();
     for entry in folder.read_dir()? {
         let entry = entry?;
         // Only an entry that has vanished has no type.
-        entries.extend(entry.file_type().ok().map(|kind| (entry.file_name(), kind)));
+        entries.extend(entry.file_type().ok().map(|kind| (entry.file_name(), kind, entry)));
     }
     Ok(entries)
-}
-
-/// Runs `work` on so many threads, the caller's among them.
-pub(super) fn on_threads<T: Send>(threads: usize, work: impl Fn() -> T + Sync) -> Vec<T> {
-    std::thread::scope(|scope| {
-        let others: Vec<_> = (1..threads).map(|_| scope.spawn(&work)).collect();
-        let joined = others.into_iter().map(|other| other.join().expect("a scan does not panic"));
-        std::iter::once(work()).chain(joined).collect()
-    })
 }

@@ -84,6 +84,17 @@ impl Warnings {
         locked(&self.caveats).entry(caveat).or_default().insert(path.to_owned());
     }
 
+    pub(super) fn has(&self, caveat: Caveat, path: &str) -> bool {
+        locked(&self.caveats).get(&caveat).is_some_and(|paths| paths.contains(path))
+    }
+
+    pub(super) fn add_all(&self, other: &Self) {
+        locked(&self.single).extend(locked(&other.single).iter().cloned());
+        for (&caveat, paths) in &*locked(&other.caveats) {
+            paths.iter().for_each(|path| self.note(caveat, path));
+        }
+    }
+
     pub(super) fn single(&self) -> Vec<String> {
         let warnings = locked(&self.single);
         let mut kept: Vec<_> = warnings.iter().take(MOST_WARNINGS).cloned().collect();
@@ -109,6 +120,6 @@ impl Warnings {
     }
 }
 
-pub(super) fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(crate) fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
     shared.lock().expect("a scan does not panic")
 }

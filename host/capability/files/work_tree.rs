@@ -1,9 +1,11 @@
 //! What a git repository's configuration and index say about the files in its work tree.
 
 use std::borrow::Cow;
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 use gix::bstr::{BStr, ByteSlice};
+use gix::config::Source;
 use gix::glob::pattern::Case;
 use gix::index::entry::Flags;
 
@@ -43,6 +45,7 @@ impl WorkTree {
         };
         let repository = if dot_git.is_dir() || dot_git.is_file() { open().ok() } else { None };
         let index = repository.as_ref().and_then(|repository| {
+            tree.depends_on(&repository.index_path());
             let index = git::read_index(repository);
             index.map_err(|cause| warn("index", &repository.index_path(), cause)).ok()
         });
@@ -51,12 +54,27 @@ impl WorkTree {
             Some(repository) => repository.config_snapshot().plumbing().clone(),
             None => gix::config::File::from_globals().unwrap_or_default(),
         };
+        let common_folder = repository.as_ref().map_or(&*dot_git, gix::Repository::common_dir);
+        let own_folder = repository.as_ref().map_or(&*dot_git, gix::Repository::git_dir);
+        if tree.is_watched() {
+            let users = [Source::System, Source::Git, Source::User];
+            let users = users.iter().filter_map(|it| it.storage_location(&mut gix::path::env::var));
+            let included = config.sections().filter_map(|section| section.meta().path.clone());
+            let own = [
+                common_folder.join("config"),
+                own_folder.join("config.worktree"),
+                own_folder.join("HEAD"),
+            ];
+            let files: BTreeSet<PathBuf> = users.chain(included).chain(own).collect();
+            files.iter().for_each(|file| tree.depends_on(file));
+        }
         let is_set = |key: &str| config.boolean(key).is_ok_and(|value| value == Some(true));
         // These may be links, and `/dev/null` is a usual way to switch one off.
-        let read =
-            |path: &Path| tree.read_rules(&path.canonicalize().ok().filter(|it| it.is_file())?);
+        let read = |path: &Path| {
+            tree.depends_on(path);
+            tree.read_rules(&path.canonicalize().ok().filter(|it| it.is_file())?)
+        };
         let users = |kind: RuleFile| read(&top.on_disk.join(kind.of_user(&config)?));
-        let common_folder = repository.as_ref().map_or(&*dot_git, gix::Repository::common_dir);
         let shared = |kind: RuleFile| read(&kind.of_repository(common_folder));
         let attributes = |text| AttributeFile { folder: "".into(), text };
         let work_tree = Self {

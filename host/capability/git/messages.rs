@@ -1,13 +1,10 @@
 //! `search-messages`: the commits whose messages best match some terms, and the files they changed.
 
-use std::collections::BinaryHeap;
-
 use gix::ObjectId;
-use gix::hashtable::HashSet;
-use gix::objs::{CommitRef, Kind};
 
 use super::reader::Reader;
 use super::{Git, capped, count};
+use crate::capability::index::Index;
 use crate::capability::search::TermMatcher;
 use crate::capability::{Deadline, Result};
 use crate::wit::git::{MatchingCommit, MessageTerm};
@@ -17,8 +14,6 @@ const MOST_COMMITS: usize = 200;
 const MOST_PATHS: usize = 100;
 /// In a sub-folder most matches lie elsewhere, so this many are tried for each one that is listed.
 const TRIES: usize = 4;
-/// What follows this many bytes is usually a list of squashed commits or a pasted log.
-const LONGEST_MESSAGE: usize = 1500;
 /// What an occurrence in the body counts for, beside one in the subject.
 const BODY: f32 = 0.4;
 const SATURATION: f32 = 0.5;
@@ -37,17 +32,18 @@ struct Matched {
 impl Git {
     pub(crate) fn search_messages(
         &self,
-        terms: Vec<MessageTerm>,
+        terms: &[MessageTerm],
         depth: u32,
         limit: u32,
+        index: Option<&Index>,
         deadline: &Deadline,
     ) -> Result<Vec<MatchingCommit>> {
         let terms: Vec<_> =
-            terms.into_iter().map(|it| Term { forms: it.forms, weight: it.weight }).collect();
+            terms.iter().map(|it| Term { forms: it.forms.clone(), weight: it.weight }).collect();
         let matcher = TermMatcher::new(&terms)?;
         let reader = Reader::new(self, deadline, &|_| {})?;
         let (mut messages, mut matched) = (0, Vec::new());
-        reader.for_each_message(capped(depth), |id, message| {
+        reader.for_each_message(capped(depth), index, |id, message| {
             messages += 1;
             matched.extend(count_terms(&matcher, id, message));
         })?;
@@ -76,32 +72,6 @@ impl Git {
             }
         }
         Ok(commits)
-    }
-}
-
-impl Reader<'_> {
-    /// Unlike a [`Walk`](super::walk::Walk), this reads each commit once and no tree, so that
-    /// `depth` bounds its cost in a sub-folder too.
-    fn for_each_message(&self, depth: usize, mut visit: impl FnMut(ObjectId, &str)) -> Result<()> {
-        // A commit waits its turn under the time of the child that led to it.
-        let mut queue: BinaryHeap<_> = self.head()?.map(|id| (0, id)).into_iter().collect();
-        let (mut seen, mut buffer) = (HashSet::default(), Vec::new());
-        for _ in 0..depth {
-            let Some((_, id)) = queue.pop() else { break };
-            self.step()?;
-            // A shallow clone lacks the parents of its oldest commits.
-            let Ok(data) = self.object(id, Kind::Commit, &mut buffer) else { continue };
-            let Ok(commit) = CommitRef::from_bytes(data, id.kind()) else { continue };
-            let time = commit.committer().map_or(0, |committer| committer.seconds());
-            queue.extend(commit.parents().filter(|id| seen.insert(*id)).map(|id| (time, id)));
-            if commit.parents.len() < 2 {
-                // Half of a secret would not be recognised, so the cut comes after the mask.
-                let message = String::from_utf8_lossy(commit.message);
-                let message = self.view.secrets.mask(&message);
-                visit(id, &message[..message.floor_char_boundary(LONGEST_MESSAGE)]);
-            }
-        }
-        Ok(())
     }
 }
 
@@ -148,7 +118,7 @@ mod tests {
         let terms = ["retry", "upload"]
             .map(|form| MessageTerm { forms: vec![form.to_owned()], weight: 1.0 });
         let git = Git::open(root, Secrets::Hidden).unwrap();
-        let found = git.search_messages(terms.into(), depth, 5, &Deadline::distant()).unwrap();
+        let found = git.search_messages(&terms, depth, 5, None, &Deadline::distant()).unwrap();
         found.into_iter().map(|it| (it.commit.subject, it.paths)).collect()
     }
 

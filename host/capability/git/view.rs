@@ -43,6 +43,28 @@ impl View {
         Self { prefix: BString::default(), mount: self.shown(path) + "/", ..self.clone() }
     }
 
+    /// Where the work tree lies within the root.
+    pub(super) fn mount(&self) -> &str {
+        self.mount.trim_end_matches('/')
+    }
+
+    /// Those of a plugin's paths that lie in this work tree, or none if one of them holds it all.
+    /// `None` if they all lie elsewhere.
+    pub(super) fn own_paths(&self, paths: &[String]) -> Option<Vec<String>> {
+        if self.mount.is_empty() {
+            return Some(paths.to_vec());
+        }
+        let holds_it = |path: &String| {
+            let plain = path.trim_start_matches("./").trim_end_matches('/');
+            plain == "." || is_within(self.mount().into(), plain.into())
+        };
+        if paths.is_empty() || paths.iter().any(holds_it) {
+            return Some(Vec::new());
+        }
+        let own: Vec<_> = paths.iter().filter(|path| self.resolve(path).is_ok()).cloned().collect();
+        (!own.is_empty()).then_some(own)
+    }
+
     pub(super) fn is_sub_folder(&self) -> bool {
         !self.prefix.is_empty()
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::lines::LineMatcher;
 use crate::capability::files::{Filter, RepoPath, Tree};
+use crate::capability::index::Clue;
 use crate::capability::{Deadline, Result, text};
 use crate::wit::search::{Hit, Hits, Pattern};
 use crate::wit::types::Scope;
@@ -24,6 +25,7 @@ pub(crate) fn grep(
     let new_state = || (matcher.clone(), Tally::default());
     let states = tree.scan(
         &Filter::new(tree, scope)?,
+        &clue(pattern),
         deadline,
         new_state,
         |(matcher, tally), path, file| {
@@ -62,6 +64,12 @@ pub(crate) fn grep(
     let by_path: BTreeMap<_, _> = states.into_iter().flat_map(|(_, tally)| tally.kept).collect();
     let hits: Vec<_> = by_path.into_values().flatten().take(limit).collect();
     Ok(Hits { truncated: (hits.len() as u64) < total_lines, hits, total_lines, total_files })
+}
+
+fn clue(pattern: &Pattern) -> Clue {
+    let has = |option: &str| pattern.options.iter().any(|it| it == option);
+    let regex = if has("literal") { &regex::escape(&pattern.text) } else { &pattern.text };
+    Clue::of_regex(regex, has("whole-word"))
 }
 
 /// One thread's totals, and the hits of its files that come first by path.

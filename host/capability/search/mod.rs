@@ -12,4 +12,4 @@ pub(crate) use grep::grep;
 pub(crate) use names::names_like;
 pub(crate) use passages::term_passages;
 pub(crate) use statistics::term_statistics;
-pub(crate) use terms::TermMatcher;
+pub(crate) use terms::{TermMatcher, is_boundary};

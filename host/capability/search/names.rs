@@ -33,8 +33,14 @@ pub(crate) fn names_like(
     let is_in_name =
         |letter| text::continues_word(letter) || (is_unspaced && letter.is_alphanumeric());
     let new_state = || (matcher.clone(), HashMap::<String, (u32, u64)>::new());
+    let view = tree.view(deadline)?;
+    let filter = Filter::new(tree, scope)?;
+    let candidates = view.and_then(|view| {
+        let is_in_scope = |at: u32| filter.accepts(&view.listing.paths[at as usize]);
+        view.files_with_names_like(&sought, distance as usize, limit as usize, is_in_scope)
+    });
     let states =
-        tree.scan(&Filter::new(tree, scope)?, deadline, new_state, |(matcher, near), _, file| {
+        tree.scan_among(candidates, &filter, deadline, new_state, |(matcher, near), _, file| {
             file.for_each_unmasked_piece(|text, _| {
                 for (_, line) in matcher.matching_lines(text, deadline) {
                     for word in line.split(|letter| !is_in_name(letter)) {

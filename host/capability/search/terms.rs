@@ -32,6 +32,9 @@ pub(crate) struct TermMatcher {
     packed: Option<packed::Searcher>,
     /// Set at the [`slot`] of each prefix.
     table: Box<[bool; 1 << 16]>,
+    /// Each prefix that has a `_` or `-`, with its term. One so early in a match counts only where the
+    /// form has it too, since the prefilter proposes no other.
+    split_prefixes: BTreeSet<(u32, Vec<u8>)>,
     /// Forms beyond ASCII, and the term of each.
     spelt_out: Option<(AhoCorasick, Vec<u32>)>,
 }
@@ -64,6 +67,7 @@ impl TermMatcher {
             trie: vec![Node::EMPTY],
             packed: None,
             table: Box::new([false; 1 << 16]),
+            split_prefixes: BTreeSet::new(),
             spelt_out: None,
         };
         let mut prefixes = BTreeSet::new();
@@ -74,15 +78,11 @@ impl TermMatcher {
                 continue;
             }
             matcher.insert(&joined, term);
-            for spelling in [form.as_bytes(), &joined] {
-                prefixes.insert(
-                    spelling
-                        .iter()
-                        .take(PREFIX_BYTES)
-                        .map(|byte| byte | CASE_BIT)
-                        .collect::<Vec<u8>>(),
-                );
+            let (written, joined) = (prefix_of(form.as_bytes()), prefix_of(&joined));
+            if written != joined {
+                matcher.split_prefixes.insert((term, written.clone()));
             }
+            prefixes.extend([written, joined]);
         }
         // A prefix that starts with a shorter one adds nothing.
         let prefixes: Vec<_> = (prefixes.iter())
@@ -127,6 +127,25 @@ impl TermMatcher {
                 found(term, start);
             }
         });
+    }
+
+    /// Whether two words in a row are one more occurrence of the term than they are apart. With no
+    /// `joint`, a change of case parts them.
+    pub(crate) fn counts_pair(
+        &self,
+        term: u32,
+        first: &str,
+        joint: Option<char>,
+        second: &str,
+    ) -> bool {
+        let (initial, rest) = second.split_at(1);
+        let text =
+            format!("{first}{}{}{rest}", String::from_iter(joint), initial.to_ascii_uppercase());
+        let mut counts = false;
+        self.confirm(text.as_bytes(), 0, &mut |found, range| {
+            counts |= found == term && range.end == text.len()
+        });
+        counts
     }
 
     fn find_ranges(&self, text: &[u8], mut found: impl FnMut(u32, Range<usize>)) {
@@ -198,22 +217,33 @@ impl TermMatcher {
     /// Reports the terms that start at `start` and end where a word ends.
     fn confirm(&self, text: &[u8], start: usize, found: &mut impl FnMut(u32, Range<usize>)) {
         let (mut node, mut at) = (&self.trie[0], start);
-        let mut reported: &[u32] = &[];
+        let (mut reported, mut is_split_early): (&[u32], _) = (&[], false);
         while let Some(letter) = text.get(at).and_then(|&byte| letter_index(byte))
             && node.children[letter] != 0
         {
             node = &self.trie[node.children[letter] as usize];
             at += 1;
             if !node.terms.is_empty() && is_boundary(text, at) {
+                let has_prefix =
+                    |term| self.split_prefixes.contains(&(term, prefix_of(&text[start..at])));
                 node.terms
                     .iter()
-                    .filter(|term| !reported.contains(term))
+                    .filter(|&&term| {
+                        !reported.contains(&term) && (!is_split_early || has_prefix(term))
+                    })
                     .for_each(|&term| found(term, start..at));
                 reported = &node.terms;
             }
-            at += usize::from(matches!(text.get(at), Some(b'_' | b'-')));
+            if matches!(text.get(at), Some(b'_' | b'-')) {
+                is_split_early |= at - start < PREFIX_BYTES;
+                at += 1;
+            }
         }
     }
+}
+
+fn prefix_of(text: &[u8]) -> Vec<u8> {
+    text.iter().take(PREFIX_BYTES).map(|byte| byte | CASE_BIT).collect()
 }
 
 fn letter_index(byte: u8) -> Option<usize> {
@@ -244,7 +274,7 @@ fn starts_word(before: u8, byte: u8, after: u8) -> bool {
 }
 
 /// Whether a word may start or end just before `at`.
-fn is_boundary(text: &[u8], at: usize) -> bool {
+pub(crate) fn is_boundary(text: &[u8], at: usize) -> bool {
     let byte = |at: usize| text.get(at).copied().unwrap_or(0);
     !byte(at).is_ascii_alphanumeric()
         || starts_word(byte(at.wrapping_sub(1)), byte(at), byte(at + 1))

@@ -11,6 +11,7 @@ use super::names::is_in_word;
 use super::prepare::Preparation;
 use super::{MOST_PATHS, Syntax};
 use crate::capability::files::Filter;
+use crate::capability::index::{Clue, Mark};
 use crate::capability::{Error, Result};
 use crate::wit::syntax::{FileFacts, Imported, Page, Request};
 use crate::wit::types::Scope;
@@ -78,38 +79,44 @@ impl Syntax<'_> {
         }
         let words = AhoCorasick::new(names).map_err(Error::too_large)?;
         let filter = Filter::new(self.tree, scope)?;
-        let found = self.tree.scan(&filter, self.deadline, Vec::new, |found, path, unread| {
-            if !self.languages.may_parse(path) {
-                return;
-            }
-            let (mut language, mut is_first, mut has_it) = (None, true, false);
-            unread.for_each_piece(|piece, _| {
-                if std::mem::take(&mut is_first) {
-                    language = match only {
-                        Some(name) => self
-                            .languages
-                            .of_file(path, piece)
-                            .filter(|it| it.manifest.name == name),
-                        None => self
-                            .languages
-                            .of_path(path)
-                            .or_else(|| self.languages.of_file(path, piece)),
-                    };
+        let clue = match names {
+            [] => Clue::NONE,
+            _ => Clue::Any(vec![Clue::of_words(names), Clue::Marked(Mark::EmbedsCode)]),
+        };
+        let found =
+            self.tree.scan(&filter, &clue, self.deadline, Vec::new, |found, path, unread| {
+                if !self.languages.may_parse(path) {
+                    return;
                 }
-                has_it = has_it
-                    || language
-                        .is_some_and(|it| names.is_empty() || holds(it, piece, &words, sought));
-            });
-            let is_component =
-                language.and_then(|it| it.manifest.prepare).is_some_and(Preparation::is_component);
-            if has_it
-                || is_component
-                    && sought == Sought::Definitions
-                    && names.contains(&component_name(path))
-            {
-                found.push(path.to_string());
-            }
-        })?;
+                let (mut language, mut is_first, mut has_it) = (None, true, false);
+                unread.for_each_piece(|piece, _| {
+                    if std::mem::take(&mut is_first) {
+                        language = match only {
+                            Some(name) => self
+                                .languages
+                                .of_file(path, piece)
+                                .filter(|it| it.manifest.name == name),
+                            None => self
+                                .languages
+                                .of_path(path)
+                                .or_else(|| self.languages.of_file(path, piece)),
+                        };
+                    }
+                    has_it = has_it
+                        || language
+                            .is_some_and(|it| names.is_empty() || holds(it, piece, &words, sought));
+                });
+                let is_component = language
+                    .and_then(|it| it.manifest.prepare)
+                    .is_some_and(Preparation::is_component);
+                if has_it
+                    || is_component
+                        && sought == Sought::Definitions
+                        && names.contains(&component_name(path))
+                {
+                    found.push(path.to_string());
+                }
+            })?;
         let mut found = found.concat();
         found.sort_unstable();
         Ok(found)

@@ -6,11 +6,14 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use super::Syntax;
 use super::names::is_in_word;
 use crate::capability::files::Filter;
+use crate::capability::index::Clue;
 use crate::capability::{Error, Result};
 use crate::wit::syntax::{FileMentions, Mention};
 use crate::wit::types::Scope;
 
 pub(super) const MOST_NAMES: usize = 1_000_000;
+/// Nearly every file holds one of more names than this, so the index would spare no reading.
+const MOST_NAMES_LOOKED_UP: usize = 2000;
 const MOST_MENTIONS: usize = 4_000_000;
 /// How far before a name a quote is looked for.
 const CONTEXT_BYTES: usize = 200;
@@ -29,38 +32,43 @@ impl Syntax<'_> {
         let positions: HashMap<_, _> = names.iter().map(String::as_str).zip(0..).collect();
         let filter = Filter::new(self.tree, scope)?;
         let total = AtomicUsize::new(0);
-        let found = self.tree.scan(&filter, self.deadline, Vec::new, |found, path, unread| {
-            if total.load(Ordering::Relaxed) > MOST_MENTIONS {
-                return;
-            }
-            let openings =
-                self.languages.of_path(path).and_then(|it| it.manifest.rules.get("line-comments"));
-            let mut comments =
-                Comments { openings: openings.map_or("", String::as_str), is_in_block: false };
-            let (mut mentions, mut counts, mut line) = (Vec::new(), HashMap::new(), 0);
-            unread.for_each_piece(|piece, _| {
-                for code in piece.lines() {
-                    line += 1;
-                    if comments.is_comment(code) {
-                        continue;
-                    }
-                    for word in
-                        code.split(|letter| !is_in_word(letter)).filter(|word| !word.is_empty())
-                    {
-                        let Some(&name) = positions.get(word) else { continue };
-                        let count: &mut u32 = counts.entry(name).or_default();
-                        *count += 1;
-                        if *count <= limit {
-                            mentions.push(mention(name, line, code, word));
+        let clue =
+            if names.len() > MOST_NAMES_LOOKED_UP { Clue::NONE } else { Clue::of_words(names) };
+        let found =
+            self.tree.scan(&filter, &clue, self.deadline, Vec::new, |found, path, unread| {
+                if total.load(Ordering::Relaxed) > MOST_MENTIONS {
+                    return;
+                }
+                let openings = self
+                    .languages
+                    .of_path(path)
+                    .and_then(|it| it.manifest.rules.get("line-comments"));
+                let mut comments =
+                    Comments { openings: openings.map_or("", String::as_str), is_in_block: false };
+                let (mut mentions, mut counts, mut line) = (Vec::new(), HashMap::new(), 0);
+                unread.for_each_piece(|piece, _| {
+                    for code in piece.lines() {
+                        line += 1;
+                        if comments.is_comment(code) {
+                            continue;
+                        }
+                        for word in
+                            code.split(|letter| !is_in_word(letter)).filter(|word| !word.is_empty())
+                        {
+                            let Some(&name) = positions.get(word) else { continue };
+                            let count: &mut u32 = counts.entry(name).or_default();
+                            *count += 1;
+                            if *count <= limit {
+                                mentions.push(mention(name, line, code, word));
+                            }
                         }
                     }
+                });
+                total.fetch_add(mentions.len(), Ordering::Relaxed);
+                if !mentions.is_empty() {
+                    found.push(FileMentions { path: path.to_string(), mentions });
                 }
-            });
-            total.fetch_add(mentions.len(), Ordering::Relaxed);
-            if !mentions.is_empty() {
-                found.push(FileMentions { path: path.to_string(), mentions });
-            }
-        })?;
+            })?;
         if total.into_inner() > MOST_MENTIONS {
             return Err(Error::too_large(format!(
                 "the names stand in over {MOST_MENTIONS} places"

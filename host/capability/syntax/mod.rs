@@ -12,6 +12,7 @@ mod mentions;
 mod names;
 mod node_imports;
 mod packages;
+mod packed;
 mod parse;
 mod prepare;
 mod query;
@@ -25,8 +26,10 @@ pub(crate) use self::language::{Files, Language, Languages, MANIFEST_FILE, QUERY
 pub(crate) use self::lookup::Sought;
 pub(crate) use self::node_imports::NodeImports;
 pub(crate) use self::packages::packages;
+use self::prepare::Preparation;
 pub(crate) use self::prepare::notebook;
 use super::files::Tree;
+use super::index::Parsed;
 use super::options::parse_options;
 use super::{Deadline, Error, Result};
 use crate::wit::syntax::{self as wit, FileFacts, Outline, Request};
@@ -75,8 +78,35 @@ impl Syntax<'_> {
         self.read(paths, &Wanted::facts(request, entries_a_file(paths, request, limit)?))
     }
 
+    /// All the facts of a file, for the index to keep.
+    pub(crate) fn for_index(&self, path: &str, text: &str) -> Parsed {
+        let request = Request {
+            parts: vec!["references".to_owned(), "imports".to_owned()],
+            names: Vec::new(),
+        };
+        let facts = file::facts(
+            self.languages,
+            path,
+            text,
+            &Wanted::facts(&request, usize::MAX),
+            self.deadline,
+        );
+        let prepare = self.languages.of_path(path).and_then(|language| language.manifest.prepare);
+        Parsed {
+            facts: facts.outline.language.is_some().then(|| packed::pack(&facts)),
+            embeds_code: prepare.is_some_and(|prepare| prepare != Preparation::CMacros),
+        }
+    }
+
     fn read(&self, paths: &[String], wanted: &Wanted<'_>) -> Result<Vec<FileFacts>> {
-        let parsed = self.tree.map_texts(paths, self.deadline, |path, text| {
+        let view = self.tree.view(self.deadline)?;
+        let parsed = self.tree.map_files(paths, self.deadline, |path, file| {
+            if let Some(stored) =
+                view.and_then(|view| packed::unpack(&view.facts(path)?, path, wanted))
+            {
+                return Some(stored);
+            }
+            let text = &file.text()?;
             let facts = file::facts(self.languages, path, text, wanted, self.deadline);
             if facts.outline.language.is_some() {
                 self.tree.effort.add_lines(facts.outline.total_lines);
@@ -89,7 +119,11 @@ impl Syntax<'_> {
                 self.tree
                     .warn(format!("{path} {cause}, so its definitions and calls may be missed"));
             }
-            facts
+            if wanted.is_nearby_only && facts.outline.language.is_some() && !facts.outline.truncated
+            {
+                return packed::unpack(&packed::pack(&facts), path, wanted);
+            }
+            Some(facts)
         })?;
         self.deadline.check()?;
         let or_unread =
@@ -103,6 +137,6 @@ fn entries_a_file(paths: &[String], request: &Request, limit: u32) -> Result<usi
     if paths.len() > MOST_PATHS {
         return Err(Error::too_large(format!("one call outlines at most {MOST_PATHS} files")));
     }
-    parse_options(&request.parts, ["references", "imports"])?;
+    parse_options(&request.parts, ["references", "imports", "nearby"])?;
     Ok((limit as usize).min(MOST_ENTRIES / paths.len().max(1)))
 }

@@ -25,7 +25,5 @@ pub(super) fn run(context: &Context, args: Args) -> anyhow::Result<Exit> {
 }
 
 pub(in crate::cli) fn answer(context: &Context, question: String) -> anyhow::Result<Exit> {
-    let host = context.host()?;
-    let request = Request::question(question);
-    Ok(context.print(&host, &context.investigate(&host, request)?))
+    context.answer(&context.host()?, Request::question(question))
 }

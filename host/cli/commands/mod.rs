@@ -3,6 +3,7 @@
 pub(super) mod ask;
 mod completions;
 mod eval;
+mod index;
 mod inspect;
 mod man;
 mod mcp;
@@ -21,6 +22,7 @@ pub(super) enum Command {
     Show(show::Args),
     Review(review::Args),
     Tool(tool::Args),
+    Index(index::Args),
     Sessions(sessions::Args),
     Inspect(inspect::Args),
     Replay(replay::Args),
@@ -39,6 +41,7 @@ impl Command {
             Self::Show(args) => show::run(context, args),
             Self::Review(args) => review::run(context, args),
             Self::Tool(args) => tool::run(context, args),
+            Self::Index(args) => index::run(context, args),
             Self::Sessions(args) => sessions::run(context, args),
             Self::Inspect(args) => inspect::run(context, args),
             Self::Replay(args) => replay::run(context, args),

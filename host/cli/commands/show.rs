@@ -31,5 +31,5 @@ pub(super) fn run(context: &Context, args: Args) -> anyhow::Result<Exit> {
                 .with_hint("`sleuth plugin list` shows which plugin replaced the built-in")
         })?;
     let request = Request::tool(tool.name(), Map::from_iter([("name".to_owned(), json!(name))]));
-    Ok(context.print(&host, &context.investigate(&host, request)?))
+    context.answer(&host, request)
 }

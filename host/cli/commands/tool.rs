@@ -25,5 +25,5 @@ pub(super) fn run(context: &Context, args: Args) -> anyhow::Result<Exit> {
         ))
     })?;
     Descriptor::fit_arguments(&mut arguments, &descriptor.parameters);
-    Ok(context.print(&host, &context.investigate(&host, Request::tool(args.name, arguments))?))
+    context.answer(&host, Request::tool(args.name, arguments))
 }

@@ -33,6 +33,7 @@ impl<'c> Calls<'c> {
         let mut host = context.host()?;
         // A client does not know where the server was started, so its paths start at the root.
         host.location.here.clear();
+        context.keep_index_current(&mut host);
         let root = &host.location.root;
         let home = context.folders.as_ref().and_then(|xdg| xdg.home_dir().canonicalize().ok());
         let lacks_root = context.options.root.is_none()

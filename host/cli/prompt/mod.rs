@@ -34,8 +34,9 @@ pub(super) fn run(context: Context) -> anyhow::Result<Exit> {
     let is_interactive = std::io::stdin().is_terminal() && std::io::stdout().is_terminal();
     let modes = is_interactive.then(Modes::take).transpose()?;
     context.watch_for_ctrl_c(!is_interactive)?;
-    let mut conversation =
-        Conversation { host: context.host()?, context, sessions: Vec::new(), modes };
+    let mut host = context.host()?;
+    context.keep_index_current(&mut host);
+    let mut conversation = Conversation { host, context, sessions: Vec::new(), modes };
     if is_interactive { conversation.at_the_terminal() } else { conversation.through_a_pipe() }
 }
 

@@ -112,7 +112,8 @@ impl Graph {
             return Ok(());
         }
         let scope = Scope::paths(Some(place).filter(|place| !place.is_empty()));
-        let mut files = syntax::definitions_named(&names, &scope, 0)?.remaining;
+        let scan = || Ok(syntax::definitions_named(&names, &scope, 0)?.remaining);
+        let mut files = if place.is_empty() { self.budget.scan(scan)? } else { scan()? };
         files.retain(|path| paths::role(path) != Role::Derived);
         let folded: Vec<_> = names.iter().map(|name| words::folded(name)).collect();
         files.sort_by_cached_key(|path| {
@@ -134,8 +135,8 @@ impl Graph {
     /// Every definition of a name in a folder, or `None` if the budget allows no more scans.
     pub(crate) fn all_named(&self, name: &str, folder: &str) -> Option<Vec<Symbol>> {
         if !self.was_sought(name, folder) {
-            if folder.is_empty() {
-                self.scans_left.set(self.scans_left.get().checked_sub(1)?);
+            if folder.is_empty() && !self.budget.allows_scan() {
+                return None;
             }
             self.discover_in(&[name], folder).ok()?;
         }

@@ -29,6 +29,8 @@ pub struct File {
     pub(crate) details: Vec<Details>,
     pub(crate) extensions: Vec<Extension>,
     pub(crate) exports: Vec<(String, TermId)>,
+    /// It has only the definitions around some references.
+    pub(crate) is_excerpt: bool,
     cells: Vec<Span>,
     /// Positions in `definitions`.
     by_name: OnceCell<BTreeMap<String, Vec<usize>>>,
@@ -53,6 +55,7 @@ impl File {
             details: Vec::new(),
             extensions: Vec::new(),
             exports: Vec::new(),
+            is_excerpt: false,
             cells: Vec::new(),
             by_name: OnceCell::new(),
             text: OnceCell::new(),
@@ -64,6 +67,10 @@ impl File {
             outline, package_name: package, details, extensions, exports, cells, ..
         } = facts;
         Some(Self { package, terms, details, extensions, exports, cells, ..Self::new(outline)? })
+    }
+
+    pub(crate) fn into_excerpt(self) -> Self {
+        Self { is_excerpt: true, ..self }
     }
 
     /// One line, counted from 1, or nothing if there is no such line.

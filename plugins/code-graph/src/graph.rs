@@ -1,21 +1,19 @@
 //! The files parsed so far, and how much more may be parsed.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use sleuth_sdk::Result;
-use sleuth_sdk::syntax::{self, Request};
+use sleuth_sdk::syntax::{self, FileFacts, Request};
 
+use crate::budget::Budget;
 use crate::resolve::Progress;
 use crate::terms::Terms;
 use crate::{File, Modules, Reference, Symbol};
 
-/// About half a second of parsing, which keeps a question near the cost of a few greps.
-const LINES_A_QUESTION: u32 = 60_000;
-/// How many files may be scanned, over all the scans for the types that a question leads to.
-const FILES_SCANNED_A_QUESTION: usize = 60_000;
 const FILES_A_CALL: usize = 8;
+const EXCERPTS_A_CALL: usize = 64;
 const MOST_ENTRIES: u32 = 100_000;
 
 pub struct Graph {
@@ -30,8 +28,7 @@ pub struct Graph {
     asked: RefCell<BTreeSet<String>>,
     /// Every reference of the files that are looked into often.
     bodies: RefCell<BTreeMap<String, Vec<Reference>>>,
-    lines_left: Cell<u32>,
-    pub(crate) scans_left: Cell<usize>,
+    pub(crate) budget: Budget,
     pub(crate) progress: Progress,
 }
 
@@ -41,24 +38,32 @@ pub type Parsed = (Rc<File>, Vec<Reference>);
 impl Graph {
     /// Unless `is_exhaustive`, it parses only so much, and its answers say what was left.
     pub fn open(is_exhaustive: bool) -> Result<Self> {
-        let modules = Modules::list()?;
-        let scans = FILES_SCANNED_A_QUESTION / modules.paths.len().max(1);
         Ok(Self {
-            modules,
+            modules: Modules::list()?,
             is_exhaustive,
             files: RefCell::default(),
             by_name: RefCell::default(),
             sought: RefCell::default(),
             asked: RefCell::default(),
             bodies: RefCell::default(),
-            lines_left: Cell::new(if is_exhaustive { u32::MAX } else { LINES_A_QUESTION }),
-            scans_left: Cell::new(if is_exhaustive { scans * 10 } else { scans }),
+            budget: Budget::new(is_exhaustive)?,
             progress: Progress::default(),
         })
     }
 
+    /// Allows `factor` times the usual parsing, for a question that is worth a longer wait.
+    pub fn multiply_budget(&self, factor: u32) {
+        self.budget.multiply(factor);
+    }
+
     pub fn is_spent(&self) -> bool {
-        self.lines_left.get() == 0
+        self.budget.is_spent()
+    }
+
+    /// Whole, or as excerpts.
+    pub fn files_parsed(&self) -> usize {
+        let files = self.files.borrow();
+        files.len() + self.asked.borrow().iter().filter(|it| !files.contains_key(*it)).count()
     }
 
     pub fn file(&self, path: &str) -> Option<Rc<File>> {
@@ -75,7 +80,7 @@ impl Graph {
     pub fn load<'a>(&self, paths: impl IntoIterator<Item = &'a str>) {
         let is_new = |path: &&str| !self.files.borrow().contains_key(*path);
         let paths: Vec<_> = paths.into_iter().filter(is_new).map(str::to_owned).collect();
-        for batch in paths.chunks(FILES_A_CALL) {
+        for batch in paths.chunks(FILES_A_CALL).take_while(|_| !self.budget.is_late()) {
             // A file that cannot be parsed defines nothing, and a deadline stops the guest anyway.
             _ = self.parse(batch, &Request::imports());
         }
@@ -93,9 +98,18 @@ impl Graph {
         let (mut parsed, mut left) = (Vec::new(), paths);
         while !left.is_empty() && (parsed.is_empty() || !self.is_spent()) {
             let batch;
-            (batch, left) = left.split_at(left.len().min(FILES_A_CALL));
+            let takes_excerpts = !names.is_empty() && self.budget.holds_much();
+            (batch, left) = left.split_at(left.len().min(if takes_excerpts {
+                EXCERPTS_A_CALL
+            } else {
+                FILES_A_CALL
+            }));
+            let mut batch = batch.to_vec();
+            if takes_excerpts {
+                parsed.extend(self.take_excerpts(&mut batch, &request)?);
+            }
             let (mut fresh, mut again) = (Vec::new(), Vec::new());
-            for path in batch {
+            for path in &batch {
                 let is_repeated = names.is_empty() || !self.asked.borrow_mut().insert(path.clone());
                 if is_repeated { again.push(path.clone()) } else { fresh.push(path.clone()) }
             }
@@ -119,6 +133,35 @@ impl Graph {
             }));
         }
         Ok((parsed, left))
+    }
+
+    /// Takes out of `paths` the files whose references can be resolved from an excerpt, which is a
+    /// small part of their facts. That is what lets a name's uses in thousands of files fit in memory.
+    fn take_excerpts(&self, paths: &mut Vec<String>, request: &Request) -> Result<Vec<Parsed>> {
+        let mut request = request.clone();
+        request.parts.push("nearby".to_owned());
+        let new: Vec<_> =
+            paths.iter().filter(|it| !self.files.borrow().contains_key(*it)).cloned().collect();
+        let mut excerpts = Vec::new();
+        for mut facts in self.budget.parse(|| Ok(syntax::facts(&new, &request, MOST_ENTRIES)?))? {
+            if !needs_no_other_definition(&facts, &request.names) {
+                continue;
+            }
+            let (terms, references) = take_references(&mut facts);
+            let Some(file) = File::with_facts(facts, terms) else { continue };
+            paths.retain(|path| *path != file.path);
+            self.asked.borrow_mut().insert(file.path.clone());
+            excerpts.push((Rc::new(file.into_excerpt()), references));
+        }
+        Ok(excerpts)
+    }
+
+    /// The same definition, in a file that has all of its own.
+    pub(crate) fn whole(&self, symbol: &Symbol) -> Symbol {
+        let in_whole_file =
+            || self.file(&symbol.file.path)?.symbols_named(&symbol.name).find(|it| it == symbol);
+        if symbol.file.is_excerpt { in_whole_file() } else { None }
+            .unwrap_or_else(|| symbol.clone())
     }
 
     /// Readies these files for [`Graph::references_in`], as far as the budget allows.
@@ -149,13 +192,8 @@ impl Graph {
         if paths.is_empty() {
             return Ok(parsed);
         }
-        for mut facts in syntax::facts(paths, request, MOST_ENTRIES)? {
-            if facts.outline.language.is_some() {
-                self.lines_left.update(|left| left.saturating_sub(facts.outline.total_lines));
-            }
-            let terms = Terms::new(std::mem::take(&mut facts.terms));
-            let written = facts.outline.references.drain(..).zip(&facts.reference_terms);
-            let references = written.map(|(it, &term)| Reference::new(it, &terms, term)).collect();
+        for mut facts in self.budget.parse(|| Ok(syntax::facts(paths, request, MOST_ENTRIES)?))? {
+            let (terms, references) = take_references(&mut facts);
             let mut files = self.files.borrow_mut();
             let file = files.entry(facts.outline.path.clone()).or_insert_with(|| {
                 let file = Rc::new(File::with_facts(facts, terms)?);
@@ -169,4 +207,27 @@ impl Graph {
         }
         Ok(parsed)
     }
+}
+
+fn take_references(facts: &mut FileFacts) -> (Rc<Terms>, Vec<Reference>) {
+    let terms = Terms::new(std::mem::take(&mut facts.terms));
+    let written = facts.outline.references.drain(..).zip(&facts.reference_terms);
+    let references = written.map(|(it, &term)| Reference::new(it, &terms, term)).collect();
+    (terms, references)
+}
+
+/// Whether each reference is a bare name that its file neither defines, renames nor inherits.
+fn needs_no_other_definition(facts: &FileFacts, names: &[String]) -> bool {
+    let FileFacts { outline, terms, .. } = facts;
+    let term = |id: u32| &terms[id as usize];
+    let is_bare = |&id: &u32| {
+        let named = if term(id).kind == "call" { term(term(id).parts[0]) } else { term(id) };
+        matches!(&*named.kind, "name" | "local")
+    };
+    facts.reference_terms.iter().all(is_bare)
+        && facts.extensions.is_empty()
+        && facts.details.iter().all(|it| it.owner.is_none() && it.bases.is_empty())
+        && outline.definitions.iter().all(|it| !names.contains(&it.name))
+        && outline.imports.iter().all(|it| it.alias.is_none())
+        && facts.exports.iter().all(|&(_, id)| !names.contains(&term(id).name))
 }

@@ -6,7 +6,7 @@ use sleuth_heuristics::prose::{self, count, shortened};
 use sleuth_sdk::search::Hit;
 use sleuth_sdk::{Citation, Report, Status};
 
-use crate::{Symbol, Use};
+use crate::{Graph, Symbol, Use};
 
 const WIDEST_CODE: usize = 100;
 const FILES_NAMED: usize = 3;
@@ -54,12 +54,20 @@ pub fn text_citation(hit: &Hit) -> Citation {
         .data("use", "text")
 }
 
-/// Says how to have the files parsed that the budget left.
-pub fn unparsed(files: usize, tool: &str, key: &str, subject: &str) -> String {
+/// Says what share of the files the budget covered, and how to have the others parsed.
+pub fn unparsed(graph: &Graph, files: usize, tool: &str, key: &str, subject: &str) -> String {
+    let (covered, all) = (graph.files_parsed(), graph.files_parsed() + files);
+    let share = format!(
+        "{covered} of the {} that may matter ({}%)",
+        count(all, "file"),
+        100 * covered / all.max(1)
+    );
+    if graph.is_exhaustive {
+        return format!("There was time and memory for only {share}.");
+    }
     format!(
-        "Not parsed, to keep this quick: {} where the name occurs. For all of them:\n  \
-         sleuth tool {tool} '{{\"{key}\": \"{subject}\", \"exhaustive\": true}}'",
-        count(files, "more file")
+        "To keep this quick, it covers {share}. For all of them:\n  \
+         sleuth tool {tool} '{{\"{key}\": \"{subject}\", \"exhaustive\": true}}'"
     )
 }
 

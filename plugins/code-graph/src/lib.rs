@@ -6,6 +6,7 @@
 //! This is no part of the SDK: it changes whenever that gives better answers.
 
 mod basis;
+mod budget;
 mod definitions;
 mod file;
 mod graph;

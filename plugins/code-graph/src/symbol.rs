@@ -26,6 +26,11 @@ impl Deref for Symbol {
 
 impl PartialEq for Symbol {
     fn eq(&self, other: &Self) -> bool {
+        if self.file.is_excerpt || other.file.is_excerpt {
+            return self.span == other.span
+                && self.name == other.name
+                && self.file.path == other.file.path;
+        }
         self.index == other.index && Rc::ptr_eq(&self.file, &other.file)
     }
 }
@@ -57,7 +62,8 @@ impl Symbol {
 
     /// Whether no other file can name it.
     pub(crate) fn is_confined(&self) -> bool {
-        let is_file_private = self.is("private")
+        let is_c_macro = self.kind == "macro" && self.file.rules.has("separate-declarations");
+        let is_file_private = (self.is("private") || is_c_macro)
             && self.file.rules.has_global_names()
             && !self.is_member()
             && !paths::is_header(&self.file.path);

@@ -73,6 +73,7 @@ impl Graph {
     }
 
     fn uses_where(&self, targets: &[Symbol], is_wanted: fn(&str) -> bool) -> Result<Uses> {
+        let targets = &Vec::from_iter(targets.iter().map(|target| self.whole(target)));
         let mut names: BTreeSet<_> = targets.iter().map(|target| target.name.clone()).collect();
         let (mut parsed, mut uses) = (Vec::new(), Uses::default());
         // A module's own value is imported by the module's name, and under any name at all.
@@ -96,6 +97,10 @@ impl Graph {
             }
         }
         for (file, references) in parsed {
+            if self.budget.is_late() {
+                uses.unparsed.push(file.path.clone());
+                continue;
+            }
             for reference in references {
                 match self.judge(&file, &reference, targets) {
                     Some((target, basis)) => uses.found.push(Use {
@@ -183,6 +188,14 @@ impl Graph {
 }
 
 impl Uses {
+    /// How many resolved uses a definition has.
+    pub fn count_for(&self, target: &Symbol) -> usize {
+        self.found
+            .iter()
+            .filter(|it| it.basis.is_resolved() && it.target.as_ref() == Some(target))
+            .count()
+    }
+
     pub fn sort(&mut self) {
         self.found.sort_by_cached_key(|found| {
             let rank = (

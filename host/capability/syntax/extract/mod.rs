@@ -23,18 +23,27 @@ use crate::wit::syntax::{Extension, FileFacts, Request, TermId};
 /// What a call asks for.
 pub(crate) struct Wanted<'a> {
     pub(super) references: bool,
-    imports: bool,
+    pub(super) imports: bool,
+    /// Whether to leave out the definitions that do not bear on the references.
+    pub(super) is_nearby_only: bool,
     /// Whether to work out terms, which an outline has no place for.
     pub(super) terms: bool,
-    names: HashSet<&'a str>,
-    limit: usize,
+    pub(super) names: HashSet<&'a str>,
+    pub(super) limit: usize,
 }
 
 impl<'a> Wanted<'a> {
     pub(crate) fn outline(request: &'a Request, limit: usize) -> Self {
         let has = |part: &str| request.parts.iter().any(|wanted| wanted == part);
         let names = request.names.iter().map(String::as_str).collect();
-        Self { references: has("references"), imports: has("imports"), terms: false, names, limit }
+        Self {
+            references: has("references"),
+            imports: has("imports"),
+            is_nearby_only: has("nearby"),
+            terms: false,
+            names,
+            limit,
+        }
     }
 
     pub(crate) fn facts(request: &'a Request, limit: usize) -> Self {

@@ -28,6 +28,8 @@ pub(crate) type Files = Vec<(String, Cow<'static, str>)>;
 
 pub(crate) struct Language {
     pub(crate) manifest: Manifest,
+    /// A hash of a plugin's files and grammar. Zero for a built-in language.
+    pub(crate) digest: u64,
     parent: Option<Arc<Language>>,
     files: Files,
     grammar: Grammar,
@@ -66,6 +68,7 @@ impl Language {
         };
         Ok(Self {
             manifest,
+            digest: 0,
             parent,
             files,
             grammar,

@@ -1,5 +1,6 @@
 //! Which languages there are, and which of them a file is written in.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use super::{Files, Language};
@@ -24,7 +25,8 @@ type ReadInstalled = Box<dyn FnOnce() -> Installed + Send>;
 impl Language {
     /// A plugin's language, from the files of its folder.
     pub(crate) fn of_plugin(files: Files, wasm: Option<Vec<u8>>) -> Result<Self, String> {
-        Self::new(files, wasm, in_folder)
+        let digest = BuildHasherDefault::<DefaultHasher>::new().hash_one((&files, &wasm));
+        Ok(Self { digest, ..Self::new(files, wasm, in_folder)? })
     }
 }
 

@@ -95,7 +95,7 @@ impl Tool for Dependents {
                 "No module here is named `{word}`, and no import or manifest names it."
             )));
         }
-        Ok(report(&subject, &importers, &declarations, unparsed))
+        Ok(report(&graph, &subject, &importers, &declarations, unparsed))
     }
 }
 
@@ -140,6 +140,7 @@ fn subject<'a>(graph: &'a Graph, word: &'a str) -> Subject<'a> {
 }
 
 fn report(
+    graph: &Graph,
     subject: &Subject,
     importers: &[Importer],
     declarations: &[Declaration],
@@ -184,6 +185,7 @@ fn report(
     }
     if unparsed > 0 {
         notes.push(layout::unparsed(
+            graph,
             unparsed,
             "dependents",
             "module",

@@ -24,6 +24,9 @@ pub fn branch() -> Outcome<Answer> {
 
 /// "on branch main, 2 commits ahead of origin/main".
 fn position(head: &Checkout) -> String {
+    if head.traits.iter().any(|it| it == "several") {
+        return "in a folder of several repositories, each on its own branch".to_owned();
+    }
     let mut text = match (&head.branch, &head.commit) {
         (Some(branch), Some(_)) => format!("on branch {branch}"),
         (Some(branch), None) => format!("on branch {branch}, which has no commits yet"),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use sleuth_code_graph::{Symbol, Unparsed, layout};
+use sleuth_code_graph::{Graph, Symbol, Unparsed, layout};
 use sleuth_heuristics::prose::{self, count};
 use sleuth_sdk::{Report, Status};
 
@@ -12,6 +12,7 @@ use crate::reach::{Reach, Reached};
 const MOST_RESULTS: usize = 1000;
 
 pub fn report(
+    graph: &Graph,
     subject: &str,
     arguments: &Arguments,
     seeds: &[Symbol],
@@ -93,7 +94,7 @@ pub fn report(
         .into_iter()
         .flatten()
         .chain(unparsed.section(3))
-        .chain([limits(arguments, reach)])
+        .chain([limits(graph, arguments, reach)])
         .collect();
     let cite = |reached: &Reached| {
         reached
@@ -161,7 +162,7 @@ fn section(title: &str, list: &[Reached], shown: usize) -> Option<String> {
     (shown > 0 && !list.is_empty()).then(|| format!("{title}:\n{}", rows.join("\n")))
 }
 
-fn limits(arguments: &Arguments, reach: &Reach) -> String {
+fn limits(graph: &Graph, arguments: &Arguments, reach: &Reach) -> String {
     let some = |symbols: &[Symbol]| {
         let named = symbols.iter().take(2).map(|symbol| format!("`{}`", symbol.label()));
         prose::list(
@@ -190,7 +191,13 @@ fn limits(arguments: &Arguments, reach: &Reach) -> String {
         ));
     }
     if reach.unparsed_files > 0 {
-        lines.push(layout::unparsed(reach.unparsed_files, "impact", "name", &arguments.name));
+        lines.push(layout::unparsed(
+            graph,
+            reach.unparsed_files,
+            "impact",
+            "name",
+            &arguments.name,
+        ));
     }
     if lines.is_empty() {
         lines.push("Every parsed caller that names it was followed. Calls by reflection or from outside are not seen.".to_owned());

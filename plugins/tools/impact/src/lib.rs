@@ -48,7 +48,14 @@ impl Tool for Impact {
         };
         let depth = arguments.depth.unwrap_or(DEFAULT_DEPTH).clamp(1, DEEPEST);
         let reach = reach::follow(&graph, &seeds, depth)?;
-        Ok(answer::report(&subject, &arguments, &seeds, &reach, &Unparsed::users_of(&seeds)?))
+        Ok(answer::report(
+            &graph,
+            &subject,
+            &arguments,
+            &seeds,
+            &reach,
+            &Unparsed::users_of(&seeds)?,
+        ))
     }
 }
 

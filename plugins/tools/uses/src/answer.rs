@@ -1,6 +1,6 @@
 //! Lays out the uses that were found, resolved ones first.
 
-use sleuth_code_graph::{Symbol, Unparsed, Use, Uses, layout};
+use sleuth_code_graph::{Graph, Symbol, Unparsed, Use, Uses, layout};
 use sleuth_heuristics::prose::{self, count};
 use sleuth_sdk::{Report, Status};
 
@@ -8,15 +8,19 @@ const SHOWN: usize = 9;
 const LEAST_SHOWN_BY_NAME: usize = 2;
 const LEAST_SHOWN_BY_TEXT: usize = 3;
 const DEFINITIONS_NAMED: usize = 3;
-const MOST_RESULTS: usize = 2000;
+const MOST_RESULTS: usize = 8000;
 
 pub fn report(
+    graph: &Graph,
     name: &str,
     targets: &[Symbol],
     mut uses: Uses,
     unparsed: &Unparsed,
     wants_calls: bool,
 ) -> Report {
+    let rank = |found: &Use| targets.iter().position(|it| found.target.as_ref() == Some(it));
+    uses.found
+        .sort_by_cached_key(|found| (!found.basis.is_resolved(), found.is_in_tests(), rank(found)));
     let wants_calls = wants_calls && uses.found.iter().any(Use::is_call);
     let (mut listed, others): (Vec<_>, Vec<_>) =
         uses.found.drain(..).partition(|found| !wants_calls || found.is_call());
@@ -47,6 +51,13 @@ pub fn report(
         [] if let Some(label) = unparsed.label(name) => format!("{label} has {at_least}{tally}."),
         [] => format!("`{name}` is not defined here, and has {at_least}{tally}."),
         [target] => format!("`{}` ({}) has {at_least}{tally}.", target.label(), target.place()),
+        [main, ..] if let Some(own) = count_if_most(main, &resolved) => format!(
+            "`{}` ({}) has {at_least}{}. With its {}, that is {tally}.",
+            main.label(),
+            main.place(),
+            count(own, &format!("resolved {noun}")),
+            count(targets.len() - 1, "namesake")
+        ),
         _ => format!("The {} definitions of `{name}` have {at_least}{tally}.", targets.len()),
     };
 
@@ -62,7 +73,10 @@ pub fn report(
         sections.push(format!("These may mean something else of the same name:\n{rows}"));
     }
     sections.extend(unparsed.section(shown_by_text));
-    sections.push(notes(name, targets, &others, &uses).join("\n"));
+    sections.push(notes(graph, name, targets, &others, &uses).join("\n"));
+    if resolved.len() + by_name.len() > MOST_RESULTS {
+        sections.push(format!("The results hold the first {MOST_RESULTS} of them."));
+    }
     sections.retain(|section| !section.is_empty());
 
     let found = resolved.iter().chain(&by_name).chain(&others).take(MOST_RESULTS);
@@ -78,6 +92,12 @@ pub fn report(
                 .chain(unparsed.citations().take(MOST_RESULTS))
                 .chain(definitions),
         )
+}
+
+/// How many of the uses a definition has, if that is nearly all of a good many.
+fn count_if_most(target: &Symbol, uses: &[Use]) -> Option<usize> {
+    let own = uses.iter().filter(|found| found.target.as_ref() == Some(target)).count();
+    (own > SHOWN && 10 * own >= 8 * uses.len()).then_some(own)
 }
 
 fn section(uses: &[Use], shown: usize, names_target: bool) -> String {
@@ -96,7 +116,13 @@ fn section(uses: &[Use], shown: usize, names_target: bool) -> String {
     uses.iter().take(shown).map(row).chain(rest).collect::<Vec<_>>().join("\n")
 }
 
-fn notes(name: &str, targets: &[Symbol], others: &[Use], uses: &Uses) -> Vec<String> {
+fn notes(
+    graph: &Graph,
+    name: &str,
+    targets: &[Symbol],
+    others: &[Use],
+    uses: &Uses,
+) -> Vec<String> {
     let mut notes = Vec::new();
     if targets.len() > 1 {
         let named = targets
@@ -125,7 +151,7 @@ fn notes(name: &str, targets: &[Symbol], others: &[Use], uses: &Uses) -> Vec<Str
         notes.push(format!("Its name is also in {files}, which could not be parsed."));
     }
     if !uses.unparsed.is_empty() {
-        notes.push(layout::unparsed(uses.unparsed.len(), "uses", "name", name));
+        notes.push(layout::unparsed(graph, uses.unparsed.len(), "uses", "name", name));
     }
     notes
 }

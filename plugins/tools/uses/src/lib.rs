@@ -44,7 +44,7 @@ impl Tool for UsesTool {
             return Ok(not_applicable("that is not one name"));
         };
         let graph = Graph::open(arguments.exhaustive)?;
-        let targets = graph.definitions_in(&name, arguments.defined_in.as_deref())?;
+        let mut targets = graph.definitions_in(&name, arguments.defined_in.as_deref())?;
         let is_foreign = || -> Result<bool> {
             let importers =
                 syntax::importers_of(std::slice::from_ref(&name), &Scope::all(), FILES_SAMPLED)?;
@@ -75,7 +75,9 @@ impl Tool for UsesTool {
         {
             return by_text::report(&graph, &name, &targets, &uses, &unparsed);
         }
-        Ok(answer::report(&name, &targets, uses, &unparsed, arguments.calls))
+        // The definition that most code uses comes before a stub of the same name.
+        targets.sort_by_cached_key(|target| std::cmp::Reverse(uses.count_for(target)));
+        Ok(answer::report(&graph, &name, &targets, uses, &unparsed, arguments.calls))
     }
 }
 

@@ -83,6 +83,10 @@ fn leading_attribute_length(previous: &str, rest: &[Token<'_>]) -> Option<usize>
             return (is_access && rest[0].opens_line && matches!(previous, ";" | "{" | "}"))
                 .then_some(length + 1);
         }
+        // In `__always_inline __alloc_size(1) void`, it follows another macro.
+        Some(next) if length > 1 && looks_like_macro(previous) => {
+            next.kind == TokenKind::Word && !next.opens_line && !looks_like_macro(next.text)
+        }
         Some(_)
             if !matches!(
                 previous,
