@@ -24,31 +24,65 @@ pub fn run(bench: &Bench, linux: &Path, ripgrep: &Path) -> anyhow::Result<()> {
         command.args(["-c", "-i", "congestion", "."]).current_dir(root);
         command
     };
-    for (name, root) in [("a tenth of Linux", &*tenth_of(bench, linux, ripgrep)?), ("Linux", linux)] {
-        bench.compare_once(&format!("{name}: building the index"), bench.sleuth(root, &["index"]), peer(root))?;
-        let status: Value = serde_json::from_str(&output(&mut bench.sleuth(root, &["--json", "index", "--status"]))?)?;
-        let (index, source) = (status["bytes"].as_f64().context("no size")?, bytes_of(root, ripgrep)? as f64);
-        println!("| {name}: its size, beside the files' | {:.0} MB | {:.0} MB | {:.2}× | |", index / 1e6, source / 1e6, index / source);
+    for (name, root) in [("a tenth of Linux", &*tenth_of(bench, linux, ripgrep)?), ("Linux", linux)]
+    {
+        bench.compare_once(
+            &format!("{name}: building the index"),
+            bench.sleuth(root, &["index"]),
+            peer(root),
+        )?;
+        let status: Value = serde_json::from_str(&output(
+            &mut bench.sleuth(root, &["--json", "index", "--status"]),
+        )?)?;
+        let (index, source) =
+            (status["bytes"].as_f64().context("no size")?, bytes_of(root, ripgrep)? as f64);
+        println!(
+            "| {name}: its size, beside the files' | {:.0} MB | {:.0} MB | {:.2}× | |",
+            index / 1e6,
+            source / 1e6,
+            index / source
+        );
         let questions = if root == linux { &QUESTIONS[..] } else { &QUESTIONS[2..3] };
-        for (case, question) in questions.iter().chain(&[("callers of kmalloc", "who calls kmalloc")]) {
-            bench.compare(&format!("{name}: {case}"), bench.sleuth(root, &["ask", question]), peer(root))?;
+        for (case, question) in
+            questions.iter().chain(&[("callers of kmalloc", "who calls kmalloc")])
+        {
+            bench.compare(
+                &format!("{name}: {case}"),
+                bench.sleuth(root, &["ask", question]),
+                peer(root),
+            )?;
         }
     }
 
-    let mut server = bench.sleuth(linux, &["mcp"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+    let mut server =
+        bench.sleuth(linux, &["mcp"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
     let mut replies = BufReader::new(server.stdout.take().context("no output")?).lines();
     let mut requests = server.stdin.take().context("no input")?;
     let mut request = |method: &str, params: Value| -> anyhow::Result<()> {
-        writeln!(requests, "{}", json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params }))?;
+        writeln!(
+            requests,
+            "{}",
+            json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params })
+        )?;
         let reply: Value = serde_json::from_str(&replies.next().context("the server ended")??)?;
-        anyhow::ensure!(reply["result"].is_object() && reply["result"]["isError"] != true, "{reply}");
+        anyhow::ensure!(
+            reply["result"].is_object() && reply["result"]["isError"] != true,
+            "{reply}"
+        );
         Ok(())
     };
     let client = json!({ "name": "bench", "version": "1" });
-    request("initialize", json!({ "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client }))?;
+    request(
+        "initialize",
+        json!({ "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client }),
+    )?;
     for (case, question) in QUESTIONS {
         let call = json!({ "name": "investigate", "arguments": { "question": question } });
-        bench.compare_work(&format!("Linux, through MCP: {case}"), || request("tools/call", call.clone()), peer(linux))?;
+        bench.compare_work(
+            &format!("Linux, through MCP: {case}"),
+            || request("tools/call", call.clone()),
+            peer(linux),
+        )?;
     }
     server.kill()?;
     server.wait()?;

@@ -38,7 +38,12 @@ impl Bench {
     }
 
     /// The same, for work that is not one whole process.
-    pub fn compare_work(&self, case: &str, ours: impl FnMut() -> anyhow::Result<()>, peer: Command) -> anyhow::Result<()> {
+    pub fn compare_work(
+        &self,
+        case: &str,
+        ours: impl FnMut() -> anyhow::Result<()>,
+        peer: Command,
+    ) -> anyhow::Result<()> {
         print_row(case, self.medians(ours, peer)?, None);
         Ok(())
     }
@@ -51,7 +56,11 @@ impl Bench {
         Ok(())
     }
 
-    fn medians(&self, mut ours: impl FnMut() -> anyhow::Result<()>, mut peer: Command) -> anyhow::Result<(f64, f64)> {
+    fn medians(
+        &self,
+        mut ours: impl FnMut() -> anyhow::Result<()>,
+        mut peer: Command,
+    ) -> anyhow::Result<(f64, f64)> {
         let (mut our_times, mut peer_times) = (Vec::new(), Vec::new());
         // The first round warms the page cache and the compile cache.
         for _ in 0..=self.runs {
@@ -73,7 +82,8 @@ impl Bench {
             .arg(command.get_program())
             .args(command.get_args());
         timed.envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
-        let time = milliseconds(timed.current_dir(command.get_current_dir().unwrap_or(Path::new("."))))?;
+        let time =
+            milliseconds(timed.current_dir(command.get_current_dir().unwrap_or(Path::new("."))))?;
         Ok((time, std::fs::read_to_string(report)?.trim().parse::<u64>()? / 1024))
     }
 }

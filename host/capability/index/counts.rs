@@ -108,6 +108,9 @@ fn with_longer_runs(words: &Postings, form: &str) -> Vec<DocId> {
     let mut cuts = Cuts { words, form, endings: HashMap::default() };
     let mut found = Vec::new();
     for first in 1..form.len() {
+        if !cuts.is_word(0, first) {
+            continue;
+        }
         for second in first + 1..form.len() {
             found.extend(cuts.through(0, first, second));
         }
@@ -125,6 +128,9 @@ struct Cuts<'a> {
 impl Cuts<'_> {
     /// The documents that have the two words between these offsets as a pair, and the pairs after them.
     fn through(&mut self, start: usize, middle: usize, end: usize) -> Vec<DocId> {
+        if !self.is_word(middle, end) {
+            return Vec::new();
+        }
         let found: Vec<_> =
             pairs(self.words, &self.form[start..middle], &self.form[middle..end]).collect();
         if found.is_empty() {
@@ -139,6 +145,11 @@ impl Cuts<'_> {
             self.words.for_each_of(found, |document, _| documents.push(document));
         }
         later.into_iter().fold(documents, common)
+    }
+
+    /// One look-up here spares three for a pair. Words of one letter are not in the index.
+    fn is_word(&self, start: usize, end: usize) -> bool {
+        end - start == 1 || self.words.find(&self.form.as_bytes()[start..end]).is_some()
     }
 
     fn ending(&mut self, start: usize, end: usize) -> Vec<DocId> {

@@ -3,13 +3,16 @@
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
+use tantivy::directory::OwnedBytes;
 use tantivy::postings::TermInfo;
-use tantivy::schema::{Field, IndexRecordOption, Value};
+use tantivy::schema::{Field, IndexRecordOption};
 use tantivy::store::StoreReader;
-use tantivy::{DocId, InvertedIndexReader, SegmentReader, TantivyDocument};
+use tantivy::{DocId, InvertedIndexReader, SegmentReader};
 
-use super::document::{FACTS, IDENTIFIERS, KEY_COLUMN, MARKS, Mark, SIZE_COLUMN, WORDS};
+use super::document::{IDENTIFIERS, KEY_COLUMN, MARKS, Mark, SIZE_COLUMN, WORDS};
 use super::seal::{Seal, Unusable};
+
+const BYTES_BEFORE_LENGTH: usize = 6;
 
 pub(super) struct Store {
     pub(super) seal: Seal,
@@ -72,10 +75,14 @@ impl Segment {
         self.marks.for_each(mark.key().as_bytes(), |document, _| visit(document));
     }
 
-    pub(super) fn facts(&self, document: DocId) -> Option<Vec<u8>> {
+    pub(super) fn facts(&self, document: DocId) -> Option<OwnedBytes> {
         let store = self.facts.get_or_init(|| self.reader.get_store_reader(1).ok()).as_ref()?;
-        let stored: TantivyDocument = store.get(document).ok()?;
-        Some(stored.get_first(FACTS)?.as_bytes()?.to_vec())
+        // tantivy would copy the value a byte at a time. It is the only one stored, and follows a
+        // count, a field's number, a type, and a length whose last byte has its top bit set.
+        let stored = store.get_document_bytes(document).ok()?;
+        let length_bytes =
+            1 + stored.get(BYTES_BEFORE_LENGTH..)?.iter().position(|&byte| byte >= 0x80)?;
+        Some(stored.slice(BYTES_BEFORE_LENGTH + length_bytes..stored.len()))
     }
 }
 

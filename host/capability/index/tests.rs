@@ -370,7 +370,7 @@ fn nothing_of_a_file_with_a_secret_is_stored() {
     }
     assert_eq!(keys, ["def", "ordinary", "pass", "def", "ordinary", "pass"]);
     let [tree, _] = repository.trees(Secrets::Hidden);
-    assert_eq!(tree.view(&Deadline::distant()).unwrap().unwrap().facts("keys.py"), None);
+    assert!(tree.view(&Deadline::distant()).unwrap().unwrap().facts("keys.py").is_none());
 }
 
 #[test]

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 use tantivy::DocId;
+use tantivy::directory::OwnedBytes;
 
 use super::State;
 use super::clue::Clue;
@@ -158,7 +159,7 @@ impl View {
     }
 
     /// What `syntax` stored for a file, if it could be parsed.
-    pub(crate) fn facts(&self, path: &str) -> Option<Vec<u8>> {
+    pub(crate) fn facts(&self, path: &str) -> Option<OwnedBytes> {
         let position = self.listing.paths.binary_search_by(|known| (**known).cmp(path)).ok()?;
         let Entry::Text { segment, document, .. } = self.entries[position] else { return None };
         self.store.segments[segment as usize].facts(document)

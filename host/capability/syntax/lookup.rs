@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, Input};
 
 use super::file::component_name;
 use super::language::Language;
@@ -12,6 +12,7 @@ use super::prepare::Preparation;
 use super::{MOST_PATHS, Syntax};
 use crate::capability::files::Filter;
 use crate::capability::index::{Clue, Mark};
+use crate::capability::secrets::Unmasked;
 use crate::capability::{Error, Result};
 use crate::wit::syntax::{FileFacts, Imported, Page, Request};
 use crate::wit::types::Scope;
@@ -89,22 +90,22 @@ impl Syntax<'_> {
                     return;
                 }
                 let (mut language, mut is_first, mut has_it) = (None, true, false);
-                unread.for_each_piece(|piece, _| {
+                unread.for_each_unmasked_piece(|piece, _| {
+                    let masked = || self.tree.secrets().mask(piece.raw());
                     if std::mem::take(&mut is_first) {
+                        let of_file = || self.languages.of_file(path, &masked());
                         language = match only {
-                            Some(name) => self
-                                .languages
-                                .of_file(path, piece)
-                                .filter(|it| it.manifest.name == name),
-                            None => self
-                                .languages
-                                .of_path(path)
-                                .or_else(|| self.languages.of_file(path, piece)),
+                            Some(name) => of_file().filter(|it| it.manifest.name == name),
+                            None => self.languages.of_path(path).or_else(of_file),
                         };
                     }
-                    has_it = has_it
-                        || language
-                            .is_some_and(|it| names.is_empty() || holds(it, piece, &words, sought));
+                    let (Some(language), false) = (language, has_it) else { return };
+                    let holds = |code: &str| holds(language, code, &words, sought);
+                    has_it = match language.manifest.prepare {
+                        _ if names.is_empty() => true,
+                        Some(prepare) if prepare.embeds_code() => holds(&prepare.code(&masked())),
+                        _ => any_line_with(piece, &words, holds),
+                    };
                 });
                 let is_component = language
                     .and_then(|it| it.manifest.prepare)
@@ -123,10 +124,26 @@ impl Syntax<'_> {
     }
 }
 
+/// Whether `holds` is true of some line with one of the words. Only those lines are masked.
+fn any_line_with(
+    mut text: Unmasked<'_>,
+    words: &AhoCorasick,
+    holds: impl Fn(&str) -> bool,
+) -> bool {
+    let (raw, mut from) = (text.raw(), 0);
+    while let Some(word) = words.find(Input::new(raw).range(from..)) {
+        let start = raw[..word.start()].rfind('\n').map_or(0, |newline| newline + 1);
+        from = raw[word.end()..].find('\n').map_or(raw.len(), |newline| word.end() + newline);
+        if holds(&text.masked_line(start..from)) {
+            return true;
+        }
+    }
+    false
+}
+
 /// Whether one of the words stands in the text, for definitions on a line that may define it.
-fn holds(language: &Language, text: &str, words: &AhoCorasick, sought: Sought) -> bool {
-    let code = language.manifest.prepare.map_or(text.into(), |prepare| prepare.code(text));
-    words.find_overlapping_iter(&*code).any(|word| {
+fn holds(language: &Language, code: &str, words: &AhoCorasick, sought: Sought) -> bool {
+    words.find_overlapping_iter(code).any(|word| {
         let (before, after) = (&code[..word.start()], &code[word.end()..]);
         let is_whole = !before.ends_with(is_in_word) && !after.starts_with(is_in_word);
         is_whole && (sought != Sought::Definitions || may_define(language, before, after))

@@ -94,7 +94,7 @@ impl Syntax<'_> {
         let prepare = self.languages.of_path(path).and_then(|language| language.manifest.prepare);
         Parsed {
             facts: facts.outline.language.is_some().then(|| packed::pack(&facts)),
-            embeds_code: prepare.is_some_and(|prepare| prepare != Preparation::CMacros),
+            embeds_code: prepare.is_some_and(Preparation::embeds_code),
         }
     }
 

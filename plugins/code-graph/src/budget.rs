@@ -78,6 +78,13 @@ impl Budget {
         Ok(all)
     }
 
+    /// Does some work, and says whether it needed no parsing and has left room for more.
+    pub(crate) fn is_free(&self, work: impl FnOnce()) -> bool {
+        let before = self.lines_left.get();
+        work();
+        self.lines_left.get() == before && !self.is_spent()
+    }
+
     /// Runs a scan of the whole repository, and notes what one costs.
     pub(crate) fn scan<T>(&self, scan: impl FnOnce() -> Result<T>) -> Result<T> {
         let before = files::effort_so_far()?.files_scanned;

@@ -9,6 +9,7 @@ use crate::{Graph, Symbol};
 
 /// Of the files that may define one name, unless the question is exhaustive.
 const MOST_DEFINING_FILES: usize = 48;
+const MOST_LOTS: usize = 8;
 const SORTS: &str = "function method class struct type trait interface enum constant variable \
     field macro property component";
 
@@ -90,7 +91,10 @@ impl Graph {
         };
         let best = found.iter().map(standing).min();
         found.retain(|symbol| Some(standing(symbol)) == best);
-        found.sort_by_key(|symbol| (symbol.is("declaration"), symbol.is_member(), symbol.place()));
+        found.sort_by_key(|symbol| {
+            let is_script = paths::is_chore(&symbol.file.path);
+            (symbol.is("declaration"), symbol.is_member(), is_script, symbol.place())
+        });
         let mut distinct: Vec<Symbol> = Vec::new();
         for symbol in found {
             if !distinct.iter().any(|known| known.is_same_as(&symbol)) {
@@ -122,7 +126,13 @@ impl Graph {
         });
         let most =
             if self.is_exhaustive { files.len() } else { MOST_DEFINING_FILES * names.len().min(4) };
-        self.load(files.iter().map(String::as_str).take(most));
+        let mut lots = files.chunks(most.max(1)).take(MOST_LOTS);
+        // One lot is always parsed, and more only while the host has them ready.
+        while lots
+            .next()
+            .is_some_and(|lot| self.budget.is_free(|| self.load(lot.iter().map(String::as_str))))
+        {
+        }
         self.sought.borrow_mut().extend(names.into_iter().map(|name| (name, place.to_owned())));
         Ok(())
     }

@@ -150,7 +150,12 @@ impl Symbol {
             && !other.is_confined();
         let is_reopened =
             rules.has("open-types") && (self.container.is_some() || !self.is_function());
-        is_shared && (is_reopened || rules.has("separate-declarations") && either("declaration"))
+        // A header's `static` function is not the body of another file's declaration.
+        let has_same_linkage =
+            self.container.is_some() || self.is("private") == other.is("private");
+        let is_declared =
+            rules.has("separate-declarations") && either("declaration") && has_same_linkage;
+        is_shared && (is_reopened || is_declared)
     }
 
     /// `Type.method`, without the namespaces around it.

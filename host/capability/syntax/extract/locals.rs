@@ -1,6 +1,6 @@
 //! Local variables: which one a name means, from `@scope` and `@binding`.
 
-use std::collections::HashMap;
+use foldhash::{HashMap, HashMapExt};
 
 use super::Extractor;
 use super::scopes::Level;

@@ -9,7 +9,7 @@ mod sources;
 mod terms;
 mod tokens;
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 
 use self::definitions::Defined;
 use self::locals::Local;

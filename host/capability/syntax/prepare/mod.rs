@@ -29,6 +29,11 @@ impl Preparation {
         }
     }
 
+    /// Whether the code is only a part of the text.
+    pub(super) fn embeds_code(self) -> bool {
+        self != Self::CMacros
+    }
+
     /// Whether the file itself defines a component, named for the file.
     pub(super) fn is_component(self) -> bool {
         matches!(self, Self::Vue | Self::Svelte)

@@ -2,9 +2,11 @@
 
 use sleuth_heuristics::words;
 use sleuth_sdk::types::Scope;
-use sleuth_sdk::{Result, search};
+use sleuth_sdk::{Result, files, search};
 
 const NAMES_OFFERED: u32 = 4;
+/// With more files than this, some unrelated name is a few edits from any other.
+const MANY_FILES: u64 = 20_000;
 
 #[derive(Default)]
 pub struct Nearest {
@@ -34,7 +36,8 @@ pub fn to(name: &str) -> Result<Nearest> {
             .collect())
     };
     // A narrow search is many times quicker, and where it finds a slip no more is wanted.
-    let (mut found, widest) = (within(slip)?, (length / 3).min(6));
+    let is_vast = files::paths(&Scope::all(), &[], 0)?.total > MANY_FILES;
+    let (mut found, widest) = (within(slip)?, (length / 3).min(if is_vast { 3 } else { 6 }));
     if found.is_empty() && widest > slip {
         found = within(widest)?;
     }
