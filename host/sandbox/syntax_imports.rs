@@ -54,6 +54,16 @@ impl syntax::Host for Guest {
         Ok(facts)
     }
 
+    fn facts_of_text(
+        &mut self,
+        path: String,
+        text: String,
+        request: Request,
+        limit: u32,
+    ) -> Reply<FileFacts> {
+        self.serve_syntax(|syntax| syntax.facts_of_text(&path, &text, &request, limit))
+    }
+
     fn definitions_named(&mut self, names: Vec<String>, scope: Scope, limit: u32) -> Reply<Page> {
         self.look_up(Sought::Definitions, &names, &scope, limit)
     }

@@ -1,8 +1,8 @@
 //! The `forge` capability: pull requests, issues and CI runs, through the user's own `gh`.
 //!
-//! Every argument that `gh` gets is a constant from this module, a number, or the project and
-//! branch of the checkout. A plugin's strings only choose among the constants, so it has no way to
-//! send text.
+//! Every argument that `gh` gets is a constant from this module, a number, an id that GitHub
+//! gave, or the project and branch of the checkout. A plugin's strings only choose among the
+//! constants, so it has no way to send text.
 
 mod branch;
 mod items;
@@ -10,6 +10,7 @@ mod listing;
 mod log;
 mod program;
 mod project;
+mod pull_request;
 mod runs;
 #[cfg(test)]
 mod tests;
@@ -36,6 +37,8 @@ pub(crate) struct Forge {
     project: Project,
     tracked: Option<Tracked>,
     head: Option<String>,
+    /// The root within the project, ending in `/`. Empty unless the root is a sub-folder.
+    prefix: String,
     secrets: Secrets,
 }
 
@@ -49,7 +52,8 @@ impl Forge {
         let project = project::choose(&git.remotes(), &gh, deadline)?;
         let checkout = git.head(deadline)?;
         let tracked = checkout.branch.map(|branch| Tracked::of(git, &branch));
-        Ok(Self { gh, project, tracked, head: checkout.commit, secrets: git.secrets() })
+        let (head, prefix, secrets) = (checkout.commit, git.prefix(), git.secrets());
+        Ok(Self { gh, project, tracked, head, prefix, secrets })
     }
 
     fn output(&self, arguments: &[&str], deadline: &Deadline) -> Result<Vec<u8>> {
@@ -67,12 +71,20 @@ impl Forge {
 
     /// Reads a path below the project's in the REST API. Each of `fields` is `name=value`.
     fn get(&self, path: &str, fields: &[String], deadline: &Deadline) -> Result<Vec<u8>> {
+        // Unlike `--field`, this never takes a value for the name of a file to send.
+        let flags: Vec<_> = fields.iter().flat_map(|field| ["--raw-field", field]).collect();
+        self.request(path, &flags, deadline)
+    }
+
+    /// As [`Self::get`], for a file's own bytes in place of JSON.
+    fn get_raw(&self, path: &str, deadline: &Deadline) -> Result<Vec<u8>> {
+        self.request(path, &["--header=Accept: application/vnd.github.raw+json"], deadline)
+    }
+
+    fn request(&self, path: &str, flags: &[&str], deadline: &Deadline) -> Result<Vec<u8>> {
         let endpoint = format!("repos/{}/{path}", self.project.path);
         let host = format!("--hostname={}", self.project.host);
-        let mut arguments = vec!["api", "--method=GET", &host, &endpoint];
-        // Unlike `--field`, this never takes a value for the name of a file to send.
-        arguments.extend(fields.iter().flat_map(|field| ["--raw-field", field]));
-        self.gh.output(&arguments, deadline)
+        self.gh.output(&[&["api", "--method=GET", &host, &endpoint], flags].concat(), deadline)
     }
 
     fn api<T: DeserializeOwned>(
@@ -86,8 +98,6 @@ impl Forge {
 
     /// Every string is masked here, before any limit can cut a secret short.
     fn parsed<T: DeserializeOwned>(&self, output: &[u8]) -> Result<T> {
-        let unexpected =
-            |error| Error::failed(format!("`gh` printed something unexpected: {error}"));
         let mut value = serde_json::from_slice(output).map_err(unexpected)?;
         self.mask_strings(&mut value);
         serde_json::from_value(value).map_err(unexpected)
@@ -101,6 +111,10 @@ impl Forge {
             _ => {}
         }
     }
+}
+
+fn unexpected(error: serde_json::Error) -> Error {
+    Error::failed(format!("`gh` printed something unexpected: {error}"))
 }
 
 /// Cuts `list` to `limit` entries, and says whether it was longer.

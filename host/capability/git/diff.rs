@@ -14,10 +14,16 @@ use crate::capability::secrets::MASK;
 use crate::capability::{Deadline, Error, Result, text};
 use crate::wit::git::{Change, Changes, Comparison, Hunk, Shown};
 
-const INDEX: &str = ":index";
+pub(super) const INDEX: &str = ":index";
 const WORK_TREE: &str = ":work-tree";
 
 impl Git {
+    /// The root within the work tree, ending in `/`. Empty unless the root is a sub-folder.
+    pub(crate) fn prefix(&self) -> String {
+        let root = self.view.resolve("").unwrap_or_default();
+        if root.is_empty() { String::new() } else { format!("{root}/") }
+    }
+
     pub(crate) fn show(
         &self,
         revision: &str,
@@ -47,6 +53,10 @@ impl Git {
             }
         };
         Ok(Shown { commit: reader.commit(node.id)?, changes })
+    }
+
+    pub(crate) fn merge_base(&self, one: &str, other: &str, deadline: &Deadline) -> Result<String> {
+        Ok(Reader::new(self, deadline, &|_| {})?.merge_base(one, other)?.to_string())
     }
 
     pub(crate) fn diff(
@@ -83,14 +93,14 @@ impl Reader<'_> {
         if old == "HEAD" && fork_of.is_none() {
             return self.head_tree();
         }
-        let mut id = self.resolve(old)?;
-        if let Some(new) = fork_of {
-            let base = self.repository.merge_base(id, self.resolve(new)?).ok().flatten();
-            id = base
-                .ok_or_else(|| Error::not_found(format!("{old} and {new} share no commit here")))?
-                .detach();
-        }
+        let id = fork_of.map_or_else(|| self.resolve(old), |new| self.merge_base(old, new))?;
         Ok(self.node(id)?.tree)
+    }
+
+    fn merge_base(&self, one: &str, other: &str) -> Result<ObjectId> {
+        let base = self.repository.merge_base(self.resolve(one)?, self.resolve(other)?);
+        let unrelated = || Error::not_found(format!("{one} and {other} share no commit here"));
+        Ok(base.ok().flatten().ok_or_else(unrelated)?.detach())
     }
 
     fn deltas_since(&self, tree: ObjectId, new: &str, paths: &[BString]) -> Result<Vec<Delta>> {

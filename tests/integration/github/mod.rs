@@ -1,6 +1,7 @@
 //! Questions about pull requests, issues and CI, through the real `gh` and a stand-in server.
 
 mod branches;
+mod changes;
 mod logs;
 mod stand_in;
 

@@ -12,6 +12,7 @@ pub fn descriptor() -> Descriptor {
     let descriptor = Descriptor::new("gh", purpose)
         .title("Asking GitHub")
         .role("read-forge")
-        .examples_from_json(include_str!("../examples.json"));
+        .examples_from_json(include_str!("../examples.json"))
+        .examples_from_json(include_str!("../examples/changes.json"));
     phrases::all().into_iter().fold(descriptor, Descriptor::phrase)
 }

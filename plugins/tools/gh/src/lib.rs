@@ -1,12 +1,14 @@
 //! `gh`: the project's pull requests, issues and CI runs on GitHub.
 
+mod change;
 mod ci;
 mod descriptor;
 mod items;
 mod phrases;
 
+use sleuth_change::Question;
 use sleuth_heuristics::prose::{count, day, quoted};
-use sleuth_sdk::{Citation, Descriptor, Error, Report, Result, Status, Tool, types};
+use sleuth_sdk::{Citation, Descriptor, Error, Report, Result, Status, Tool, forge, types};
 
 const DEFAULT_LIMIT: u32 = 20;
 
@@ -29,6 +31,8 @@ struct Arguments {
     /// How many to list.
     #[schemars(range(min = 1))]
     limit: Option<u32>,
+    /// With a pull request's number, what to say about its code, as for the `change` tool.
+    report: Option<Question>,
 }
 
 #[derive(serde::Deserialize, schemars::JsonSchema)]
@@ -72,11 +76,18 @@ impl Tool for Gh {
             Operation::Issues => Some("issue"),
             Operation::Ci => None,
         };
-        let outcome = match (kind, arguments.number) {
-            (Some(kind), Some(number)) => items::one(kind, number),
-            (Some(kind), None) => items::many(kind, &arguments),
-            (None, Some(id)) => ci::run(id),
-            (None, None) => ci::latest(),
+        let outcome = match (kind, arguments.number, arguments.report) {
+            (Some("pull-request"), Some(number), Some(question)) => {
+                match forge::view_change(number, 0) {
+                    Ok(tips) => return change::answer(number, &tips, question),
+                    Err(error) => Err(error),
+                }
+            }
+            (.., Some(_)) => return Err(Error::new("`report` needs the number of a pull request")),
+            (Some(kind), Some(number), _) => items::one(kind, number),
+            (Some(kind), None, _) => items::many(kind, &arguments),
+            (None, Some(id), _) => ci::run(id),
+            (None, None, _) => ci::latest(),
         };
         let answer = outcome.or_else(|error| match error.code.as_str() {
             "unavailable" | "not-found" => {
