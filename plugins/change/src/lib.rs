@@ -6,6 +6,7 @@
 //! This is no part of the SDK: it changes whenever that gives better answers.
 
 mod answers;
+mod brackets;
 mod change;
 mod co_change;
 mod codeowners;

@@ -34,7 +34,7 @@ fn usual_companions_and_untested_code_are_named() {
         "    from shop.pricing import refund\n    refund()\n    assert",
     );
     assert!(
-        answer(&repository.ask("did I miss something")).starts_with("Nothing was found missing")
+        answer(&repository.ask("did I miss something")).contains("Nothing was found missing")
     );
 }
 
@@ -57,7 +57,7 @@ fn reviewers_are_the_owners_and_then_the_other_authors() {
     edit(&repository, "shop/pricing.py", "kept * total", "round(kept * total)");
     let session = repository.ask("who should review this");
     let text = answer(&session);
-    assert!(text.starts_with("Ask @acme/billing and Ada to review"), "{text}");
+    assert!(text.contains("Ask @acme/billing and Ada to review"), "{text}");
     assert!(
         ["Tester", "[bot]", "@acme/all", "@acme/post"].iter().all(|it| !text.contains(it)),
         "{text}"

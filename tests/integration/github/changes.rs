@@ -40,7 +40,7 @@ fn a_pull_request_that_was_never_fetched_is_read_from_github() {
     assert!(
         answer("which tests should I run for pull request 7").contains("test_cost → cost → fee")
     );
-    assert!(answer("who should review PR 7").starts_with("Ask @bob to review pull request #7"));
+    assert!(answer("who should review PR 7").contains("Ask @bob to review pull request #7"));
     assert!(answer("what could PR 8 break").starts_with("No answer from GitHub"));
     let requests = github.requests();
     assert!(

@@ -92,9 +92,9 @@ impl Answer<'_> {
                 "No test surely reaches {subject}, but those in {} may.",
                 count(possible, "file")
             ),
-            (_, 0) => format!("Tests in {} reach {subject}.", count(sure, "file")),
+            (_, 0) => format!("Run the tests in {} for {subject}.", count(sure, "file")),
             (_, possible) => format!(
-                "Tests in {} reach {subject}, and those in {possible} more may.",
+                "Run the tests in {} for {subject}. Those in {possible} more may reach it too.",
                 count(sure, "file")
             ),
         }
@@ -178,7 +178,10 @@ impl Answer<'_> {
     fn limits(&self, change: &Change, files: &[&TestFile], unknown: &[String]) -> Option<String> {
         let mut lines = Vec::new();
         if files.iter().take(FILES_SHOWN).any(|file| self.row(file).contains('⇢')) {
-            lines.push("⇢ is a link that is not certain: by name alone, a base type, a class or an import.".to_owned());
+            lines.push(
+                "⇢ is a link that is not certain: by name alone, or through a type or an import."
+                    .to_owned(),
+            );
         }
         if !unknown.is_empty() {
             lines.push(format!(

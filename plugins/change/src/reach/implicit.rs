@@ -18,6 +18,9 @@ const MOST_MENTIONING_FILES: u64 = 40;
 const PLAIN_DECORATORS: &str = "staticmethod classmethod property cached_property overload \
     abstractmethod contextmanager wraps lru_cache cache setter deleter";
 
+/// These base classes call no method of their subclasses.
+const PLAIN_BASES: &str = "ABC Generic Protocol object Enum NamedTuple Exception Error";
+
 type User = (Node, Link, u32);
 
 /// Call it once the node's named uses are known.
@@ -58,25 +61,33 @@ fn owner(graph: &Graph, symbol: &Symbol, has_users: bool) -> Option<(Node, Link)
     }
     match owner {
         Some(owner) if symbol.is_constructor() => Some((owner, Link::Part)),
-        Some(owner) => {
-            let has_bases = owner.symbol().is_some_and(|it| !it.bases.is_empty());
-            let is_unnamed = symbol.name.ends_with("__")
-                || symbol.is("override")
-                || !symbol.bases.is_empty()
-                || is_registered(symbol)
-                || !symbol.is_function() && !has_users
-                || !has_users
-                    && (has_bases
-                        || !symbol.file.rules.has("explicit-imports")
-                            && symbol.file.language != Language::Python);
-            is_unnamed.then_some((owner, Link::Owner))
-        }
+        Some(owner) => is_called_unnamed(graph, symbol, has_users).then_some((owner, Link::Owner)),
         None => {
             let is_unnamed =
                 is_registered(symbol) || is_among(&symbol.name, "main init __getattr__");
             is_unnamed.then(|| (module(), Link::Owner))
         }
     }
+}
+
+/// Whether the language, a framework or a base class may call a member that no code here does.
+fn is_called_unnamed(graph: &Graph, member: &Symbol, has_users: bool) -> bool {
+    let bases = graph.owner(member).map(|owner| owner.bases.clone()).unwrap_or_default();
+    let calls_hooks = |base: &String| !PLAIN_BASES.split_whitespace().any(|it| has_word(base, it));
+    let may_be_hook = member.is_function()
+        && !member.is("private")
+        && bases.iter().any(calls_hooks)
+        && graph.may_override(member);
+    // Where a type need not declare its interfaces, any method may serve one.
+    let may_serve_interface = !bases.is_empty()
+        || member.file.language == Language::Go && member.is("exported")
+        || member.file.rules.has("structural-types");
+    member.name.ends_with("__")
+        || member.is("override")
+        || !member.bases.is_empty()
+        || is_registered(member)
+        || may_be_hook
+        || !has_users && (may_serve_interface || !member.is_function())
 }
 
 /// Whether a decorator may hand it to a framework.

@@ -104,6 +104,9 @@ impl Reach {
             return Ok(());
         }
         let symbols: Vec<_> = targets.iter().map(|(_, symbol)| symbol.clone()).collect();
+        let changed = targets.iter().filter(|&&(at, _)| self.is_seed(at));
+        let changed: Vec<_> = changed.map(|(_, symbol)| symbol).collect();
+        let is_changed = |symbol: &Symbol| changed.iter().any(|it| it.is_same_as(symbol));
         let uses = graph.uses(&symbols)?;
         self.unparsed += uses.unparsed.len() + uses.refused.len();
         for found in uses.found.iter().filter(|found| can_run(found)) {
@@ -111,7 +114,7 @@ impl Reach {
             let link = match found.basis {
                 Basis::NameOnly => Link::NameOnly,
                 Basis::Dispatch => Link::Dispatch,
-                _ if found.reference.kind == "type" => Link::Type,
+                _ if target.is_type() && !found.is_call() && !is_changed(target) => Link::Type,
                 _ => Link::Use,
             };
             // A use is credited to one target, though a doubtful one may mean any of its namesakes.

@@ -20,7 +20,7 @@ pub enum Node {
 pub enum Link {
     /// A resolved call or other use.
     Use,
-    /// A resolved use as a type.
+    /// A mention of a type, which need not run the part of it that leads to the change.
     Type,
     /// A call of a method that this one overrides.
     Dispatch,
@@ -47,7 +47,7 @@ impl Link {
     }
 
     pub fn is_sure(self) -> bool {
-        matches!(self, Self::Use | Self::Type | Self::Part)
+        matches!(self, Self::Use | Self::Part)
     }
 }
 

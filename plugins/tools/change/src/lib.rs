@@ -34,27 +34,32 @@ impl Tool for ChangeTool {
     }
 
     fn run(arguments: Arguments) -> Result<Report> {
-        let subject = match (arguments.of, arguments.commits) {
+        let Arguments { report: question, of, commits, path } = arguments;
+        let subject = match (&of, commits) {
             (Some(_), Some(_)) => return Err(Error::new("give `of` or `commits`, not both")),
-            (None, Some(commits)) => Subject::last_commits(commits)?,
-            (of, None) => {
-                let of = of.unwrap_or_default();
-                let Some(subject) = Subject::named(&of, arguments.report)? else {
-                    let cause = format!("\"{of}\" names no commit, branch or range here");
-                    // The git tool knows dates too, and can list what changed in a period.
-                    return match arguments.report {
-                        Question::Summary => Ok(Report::new(&cause)
-                            .headline(cause + ".")
-                            .status(Status::NotApplicable)),
-                        _ => Err(Error::new(cause)
-                            .hint("try `staged`, `branch`, `HEAD`, `A..B` or `since A`")),
-                    };
-                };
-                subject
-            }
+            (_, Some(commits)) => Some(Subject::last_commits(commits)?),
+            (of, None) => Subject::named(of.as_deref().unwrap_or_default(), question)?,
         };
-        sleuth_change::answer(&Change::read(subject, arguments.path.as_deref())?, arguments.report)
+        let Some(subject) = subject else {
+            let cause = format!("\"{}\" names no commit, branch or range here", of.unwrap_or_default());
+            return match question {
+                // "What did I change yesterday" and "what did I miss last week" are for the log.
+                Question::Summary | Question::Omissions => Ok(not_applicable(cause)),
+                _ => Err(Error::new(cause).hint("try `staged`, `branch`, `HEAD`, `A..B` or `since A`")),
+            };
+        };
+        let change = Change::read(subject, path.as_deref())?;
+        // "Which tests should I run for a.py" is about the whole file if nothing in it changed.
+        let is_about_file = matches!(question, Question::Impact | Question::Tests) && of.is_none();
+        if is_about_file && path.is_some() && change.files.is_empty() {
+            return Ok(not_applicable(format!("nothing differs in {}", change.subject.description)));
+        }
+        sleuth_change::answer(&change, question)
     }
+}
+
+fn not_applicable(cause: String) -> Report {
+    Report::new(&cause).headline(format!("No change to read: {cause}.")).status(Status::NotApplicable)
 }
 
 sleuth_sdk::tool!(ChangeTool);
