@@ -2,7 +2,7 @@
 
 use super::imports::{Guest, Reply};
 use crate::capability::forge::Forge;
-use crate::capability::git::{Git, Progress};
+use crate::capability::git::{Blamed, Git, Progress};
 use crate::capability::{Deadline, Result};
 use crate::session::Event;
 use crate::wit::types::Span;
@@ -67,6 +67,31 @@ impl git::Host for Guest {
         self.with_git(|git, deadline, _| git.diff(&comparison, lines, limit, deadline))
     }
 
+    fn merge_base(&mut self, one: String, other: String) -> Reply<String> {
+        self.with_git(|git, deadline, _| git.merge_base(&one, &other, deadline))
+    }
+
+    fn texts(
+        &mut self,
+        paths: Vec<String>,
+        revision: String,
+        limit: u32,
+    ) -> Reply<Vec<Option<String>>> {
+        self.with_git(|git, deadline, _| git.texts(&paths, &revision, limit, deadline))
+    }
+
+    fn co_changes(
+        &mut self,
+        paths: Vec<String>,
+        revision: String,
+        depth: u32,
+        limit: u32,
+    ) -> Reply<Vec<Vec<String>>> {
+        self.with_git(|git, deadline, progress| {
+            git.co_changes(&paths, &revision, depth, limit, deadline, progress)
+        })
+    }
+
     fn head(&mut self) -> Reply<git::Checkout> {
         self.with_git(|git, deadline, _| git.head(deadline))
     }
@@ -83,9 +108,27 @@ impl git::Host for Guest {
         options: Vec<String>,
         limit: u32,
     ) -> Reply<git::Attributions> {
+        let blamed = Blamed { lines, revision: revision.as_deref(), ..Blamed::file(&path) };
         self.with_git(|git, deadline, progress| {
-            git.blame(&path, lines, revision.as_deref(), &options, limit, deadline, progress)
+            git.blame(&blamed, &options, limit, deadline, progress)
         })
+    }
+
+    fn blame_since(
+        &mut self,
+        path: String,
+        since: i64,
+        options: Vec<String>,
+        limit: u32,
+    ) -> Reply<git::Attributions> {
+        let blamed = Blamed { since, ..Blamed::file(&path) };
+        self.with_git(|git, deadline, progress| {
+            git.blame(&blamed, &options, limit, deadline, progress)
+        })
+    }
+
+    fn merges_of(&mut self, revision: String, limit: u32) -> Reply<Vec<git::Commit>> {
+        self.with_git(|git, deadline, progress| git.merges_of(&revision, limit, deadline, progress))
     }
 
     fn references(

@@ -8,7 +8,7 @@ use gix::objs::{CommitRefIter, Find, Kind};
 
 use super::view::View;
 use super::{Git, Progress, failed};
-use crate::capability::{Deadline, Error, Result};
+use crate::capability::{Deadline, Error, Result, text};
 
 const COMMITS_BETWEEN_REPORTS: u64 = 512;
 
@@ -173,12 +173,18 @@ impl<'a> Reader<'a> {
     pub(super) fn mailmap(&self) -> &gix::mailmap::Snapshot {
         self.mailmap.get_or_init(|| {
             // Only the work tree's own file counts: `mailmap.file` could name any on the machine.
-            let path = self.git.work_tree.join(".mailmap");
-            let is_usable =
-                path.symlink_metadata().is_ok_and(|it| it.is_file() && it.len() < 1 << 24);
-            let bytes = is_usable.then(|| std::fs::read(path).ok()).flatten();
-            gix::mailmap::Snapshot::from_bytes(&bytes.unwrap_or_default())
+            let bytes = self.work_tree_file(".mailmap").unwrap_or_default();
+            gix::mailmap::Snapshot::from_bytes(text::decode(&bytes).text.as_bytes())
         })
+    }
+
+    /// A regular file of moderate size, named from the top of the work tree and reached by no link.
+    pub(super) fn work_tree_file(&self, name: &str) -> Option<Vec<u8>> {
+        let path = self.git.work_tree.join(name);
+        let is_usable = path.starts_with(&self.git.work_tree)
+            && path.canonicalize().is_ok_and(|real| real == path)
+            && path.metadata().is_ok_and(|it| it.is_file() && it.len() < 1 << 24);
+        if is_usable { std::fs::read(path).ok() } else { None }
     }
 }
 

@@ -81,7 +81,11 @@ impl Reader<'_> {
     }
 
     /// `ancestor`, and the commits between it and `tips`.
-    fn descendants(&self, ancestor: ObjectId, tips: &[ObjectId]) -> Result<HashSet<ObjectId>> {
+    pub(super) fn descendants(
+        &self,
+        ancestor: ObjectId,
+        tips: &[ObjectId],
+    ) -> Result<HashSet<ObjectId>> {
         let mut children = HashMap::<ObjectId, Vec<ObjectId>>::default();
         for (id, parents) in self.range(tips, &[ancestor])? {
             parents.into_iter().for_each(|parent| children.entry(parent).or_default().push(id));

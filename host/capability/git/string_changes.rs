@@ -177,7 +177,10 @@ impl Search<'_> {
     fn occurrences(&mut self, delta: &Delta) -> Result<Option<Occurrences>> {
         let (before, after) = (self.count(delta.old.as_ref())?, self.count(delta.new.as_ref())?);
         let quoted = if after > 0 { &delta.new } else { &delta.old };
-        let Some(quoted) = quoted.as_ref().filter(|_| before != after) else { return Ok(None) };
+        if before == after {
+            return Ok(None);
+        }
+        let Some(quoted) = quoted else { return Ok(None) };
         let Ok(text) = self.reader.unmasked_content(quoted)? else { return Ok(None) };
         let text = self.reader.view.secrets.mask(&text);
         Ok(self.positions(&text).first().map(|&at| {

@@ -4,7 +4,11 @@
 //! that they already had and keeps the rest. gix has a blame of its own, but it cannot be
 //! cancelled, report progress, or stop at the edge of a shallow or partial clone.
 
+mod changed_lines;
+mod ignored;
+mod moves;
 mod suspect;
+mod unformatted;
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -12,15 +16,33 @@ use std::rc::Rc;
 
 use gix::ObjectId;
 use gix::bstr::BString;
-use gix::diff::blob::{Algorithm, Diff, InternedInput};
+use gix::diff::blob::Hunk;
 
-use self::suspect::{Line, Suspect, comparable};
+use self::changed_lines::changed_lines;
+use self::ignored::{IgnoredRevisions, likeliest_sources};
+use self::moves::{Added, removed_part};
+use self::suspect::{Line, Suspect};
 use super::reader::{Node, Reader};
 use super::{Git, Progress, capped, count};
 use crate::capability::options::parse_options;
 use crate::capability::{Deadline, Error, Result, text};
 use crate::wit::git::{Attribution, Attributions, Stop};
 use crate::wit::types::Span;
+
+/// Which lines to blame, and how far back.
+pub(crate) struct Blamed<'a> {
+    pub(crate) path: &'a str,
+    pub(crate) lines: Option<Span>,
+    pub(crate) revision: Option<&'a str>,
+    /// Commits before this time are not examined.
+    pub(crate) since: i64,
+}
+
+impl<'a> Blamed<'a> {
+    pub(crate) fn file(path: &'a str) -> Self {
+        Self { path, lines: None, revision: None, since: i64::MIN }
+    }
+}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Origin {
@@ -32,6 +54,8 @@ enum Origin {
 struct Blame<'a> {
     reader: &'a Reader<'a>,
     ignores_whitespace: bool,
+    follows_moves: bool,
+    ignored: IgnoredRevisions,
     /// Newest first.
     suspects: BTreeMap<(Reverse<i64>, ObjectId, BString), Suspect>,
     settled: Vec<(Line, Origin, Rc<str>)>,
@@ -39,18 +63,16 @@ struct Blame<'a> {
 }
 
 impl Git {
-    #[expect(clippy::too_many_arguments, reason = "they are those of the WIT function")]
     pub(crate) fn blame(
         &self,
-        path: &str,
-        span: Option<Span>,
-        revision: Option<&str>,
+        &Blamed { path, lines: span, revision, since }: &Blamed<'_>,
         options: &[String],
         limit: u32,
         deadline: &Deadline,
         progress: Progress<'_>,
     ) -> Result<Attributions> {
-        let [ignores_whitespace] = parse_options(options, ["ignore-whitespace"])?;
+        let [ignores_whitespace, follows_moves, ignores_revisions] =
+            parse_options(options, ["ignore-whitespace", "follow-moves", "ignore-revisions"])?;
         let submodule = self.submodule_for(&[path.to_owned()], &[])?;
         let reader = Reader::new(submodule.as_ref().unwrap_or(self), deadline, progress)?;
         let (text, mut first) = reader.starting_point(path, revision)?;
@@ -65,25 +87,36 @@ impl Git {
         let mut blame = Blame {
             reader: &reader,
             ignores_whitespace,
+            follows_moves,
+            ignored: if ignores_revisions {
+                IgnoredRevisions::read(&reader)
+            } else {
+                IgnoredRevisions::default()
+            },
             suspects: BTreeMap::new(),
             settled: Vec::new(),
             stop: (wanted.len() > capped(limit)).then(|| reader.stop("limit", None)),
         };
         let mut lines = wanted.take(capped(limit)).map(|at| Line { blamed: at, own: at }).collect();
         if let Some(suspect) = &mut first {
-            blame.pass_unchanged(&comparable(text, ignores_whitespace), &mut lines, suspect)?;
+            blame.pass_unchanged(&text, &mut lines, suspect)?;
         }
         blame.settle(lines, Origin::Uncommitted, &reader.view.resolve(path)?);
         first.into_iter().for_each(|suspect| blame.accuse(suspect));
-        blame.run()?;
+        blame.run(since)?;
         blame.into_attributions()
     }
 }
 
 impl Blame<'_> {
-    fn run(&mut self) -> Result<()> {
+    fn run(&mut self, since: i64) -> Result<()> {
         while let Some((_, mut suspect)) = self.suspects.pop_first() {
             let Node { id, committed, is_boundary, .. } = suspect.node;
+            if committed < since {
+                self.stop.get_or_insert_with(|| self.reader.stop("limit", Some(id)));
+                self.settle(suspect.lines, Origin::Unknown, &suspect.trail.path);
+                continue;
+            }
             let stop = match self.pass_to_parents(&mut suspect) {
                 // The first commit at which time ran out is where the walk stopped.
                 Err(_) if self.stop.as_ref().is_some_and(|it| it.reason == "time") => {
@@ -137,29 +170,70 @@ impl Blame<'_> {
             });
             return Ok(());
         }
-        for mut parent in parents {
-            self.pass_unchanged(
-                &suspect.text(reader, self.ignores_whitespace)?,
-                &mut suspect.lines,
-                &mut parent,
-            )?;
-            self.accuse(parent);
+        let mut first_hunks = None;
+        for parent in &mut parents {
+            let hunks = self.pass_unchanged(&suspect.text(reader)?, &mut suspect.lines, parent)?;
+            first_hunks.get_or_insert(hunks);
+        }
+        // If this fails, the lines that were passed on must not be lost with it.
+        let moved = self.pass_rewritten(suspect, parents.first_mut().zip(first_hunks));
+        parents.into_iter().for_each(|parent| self.accuse(parent));
+        moved
+    }
+
+    /// Passes on the lines that the suspect only moved or reformatted or, if it is ignored, changed.
+    fn pass_rewritten(
+        &mut self,
+        suspect: &mut Suspect,
+        parent: Option<(&mut Suspect, Vec<Hunk>)>,
+    ) -> Result<()> {
+        let (reader, is_ignored) = (self.reader, self.ignored.contains(suspect.node.id));
+        if suspect.lines.is_empty()
+            || suspect.node.parents.is_empty()
+            || !(self.follows_moves || is_ignored)
+        {
+            return Ok(());
+        }
+        let text = suspect.text(reader)?;
+        let (mut parent, hunks) = match parent {
+            Some((parent, hunks)) => (Some(parent), hunks),
+            None => (None, vec![Hunk { before: 0..0, after: 0..text::count_lines(&text) }]),
+        };
+        let Some(added) = Added::new(text.as_bytes(), &hunks, &suspect.lines) else {
+            return Ok(());
+        };
+        let old =
+            parent.as_mut().map(|parent| parent.text(reader)).transpose()?.unwrap_or_default();
+        let old = removed_part(old.as_bytes(), &hunks);
+        if let Some(parent) = &mut parent {
+            suspect.pass(&added.sources_in_file(&old, &hunks, reader.deadline)?, parent);
+        }
+        // A merge differs from one parent by all the work of the other.
+        if let [only] = suspect.node.parents[..]
+            && !suspect.lines.is_empty()
+        {
+            for source in added.pass_to_other_files(reader, suspect, &reader.node(only)?)? {
+                self.accuse(source);
+            }
+        }
+        if let Some(parent) = parent
+            && is_ignored
+        {
+            suspect.pass(&likeliest_sources(&added, &old, reader.deadline)?, parent);
         }
         Ok(())
     }
 
-    /// Moves to `parent` those of `lines`, which stand in `text`, that it has too.
+    /// Moves to `parent` those of `lines`, which stand in `text`, that it has too, and returns how
+    /// the two differ.
     fn pass_unchanged(
         &self,
-        text: &[u8],
+        text: &str,
         lines: &mut Vec<Line>,
         parent: &mut Suspect,
-    ) -> Result<()> {
-        let old = parent.text(self.reader, self.ignores_whitespace)?;
-        let input = InternedInput::new(&*old, text);
-        let mut diff = Diff::compute(Algorithm::Myers, &input);
-        diff.postprocess_lines(&input);
-        let hunks: Vec<_> = diff.hunks().collect();
+    ) -> Result<Vec<Hunk>> {
+        let old = parent.text(self.reader)?;
+        let hunks = changed_lines(old.as_bytes(), text.as_bytes(), self.ignores_whitespace);
         lines.retain(|line| {
             let next = hunks.partition_point(|hunk| hunk.after.end <= line.own);
             let is_changed = hunks.get(next).is_some_and(|hunk| hunk.after.contains(&line.own));
@@ -171,7 +245,7 @@ impl Blame<'_> {
             }
             is_changed
         });
-        Ok(())
+        Ok(hunks)
     }
 
     fn accuse(&mut self, suspect: Suspect) {

@@ -6,6 +6,7 @@ use gix::ObjectId;
 use gix::bstr::BString;
 use gix::objs::tree::EntryKind;
 
+use super::moves::Sources;
 use crate::capability::git::content::{LARGEST_FILE_MIB, Withheld};
 use crate::capability::git::delta::Version;
 use crate::capability::git::reader::{Node, Reader, missing};
@@ -23,7 +24,7 @@ pub(super) struct Line {
 pub(super) struct Suspect {
     pub(super) node: Node,
     pub(super) trail: Trail,
-    pub(super) text: Option<Rc<[u8]>>,
+    pub(super) text: Option<Rc<String>>,
     pub(super) lines: Vec<Line>,
 }
 
@@ -92,11 +93,7 @@ impl Suspect {
     }
 
     /// A version that is secret or not text reads as empty, so no line is traced into it.
-    pub(super) fn text(
-        &mut self,
-        reader: &Reader<'_>,
-        ignores_whitespace: bool,
-    ) -> Result<Rc<[u8]>> {
+    pub(super) fn text(&mut self, reader: &Reader<'_>) -> Result<Rc<String>> {
         if let Some(text) = &self.text {
             return Ok(Rc::clone(text));
         }
@@ -104,17 +101,15 @@ impl Suspect {
             Err(Withheld::Missing) => return Err(missing(gix::objs::Kind::Blob)),
             content => content.unwrap_or_default(),
         };
-        Ok(Rc::clone(self.text.insert(comparable(text, ignores_whitespace))))
+        Ok(Rc::clone(self.text.insert(Rc::new(text))))
     }
-}
 
-/// A text in the form in which its lines are compared.
-pub(super) fn comparable(text: String, ignores_whitespace: bool) -> Rc<[u8]> {
-    let mut bytes = text.into_bytes();
-    if ignores_whitespace {
-        // A last line of blanks must remain a line.
-        bytes.extend(bytes.last().is_some_and(|last| *last != b'\n').then_some(b'\n'));
-        bytes.retain(|byte| !matches!(byte, b' ' | b'\t' | b'\r'));
+    /// Gives `earlier` the lines that have a source in it.
+    pub(super) fn pass(&mut self, sources: &Sources, earlier: &mut Self) {
+        self.lines.retain(|line| {
+            let source = sources.get(&line.own);
+            earlier.lines.extend(source.map(|&own| Line { own, ..*line }));
+            source.is_none()
+        });
     }
-    bytes.into()
 }

@@ -174,7 +174,8 @@ fn blame_can_look_past_a_change_of_indentation() {
     let written = sample.commit("Write", &[("a.py", "one\ntwo")]);
     let wrapped = sample.commit("Wrap", &[("a.py", "if x:\r\n\tone\r\n\ttwo\r\n")]);
     let options = strings(&["ignore-whitespace"]);
-    let found = sample.open().blame("a.py", None, None, &options, 9, &Deadline::distant(), &|_| {});
+    let found =
+        sample.open().blame(&Blamed::file("a.py"), &options, 9, &Deadline::distant(), &|_| {});
     assert_eq!(line_origins(&found.unwrap()), [&*wrapped, &written, &written]);
 }
 

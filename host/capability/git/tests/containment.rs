@@ -223,7 +223,7 @@ fn limits_are_kept_and_reported() {
             .sum::<usize>(),
         5
     );
-    let blamed = git.blame(BUSY_FILE, None, None, &[], 4, &deadline, &|_| {}).unwrap();
+    let blamed = git.blame(&Blamed::file(BUSY_FILE), &[], 4, &deadline, &|_| {}).unwrap();
     assert_eq!((line_origins(&blamed).len(), &*blamed.stop.unwrap().reason), (4, "limit"));
 }
 

@@ -4,6 +4,7 @@ mod against_git;
 mod containment;
 mod generator;
 mod layouts;
+mod moves;
 mod submodules;
 
 use std::io::Write;
@@ -12,7 +13,7 @@ use std::process::{Command, Stdio};
 
 use tempfile::TempDir;
 
-use super::Git;
+use super::{Blamed, Git};
 use crate::capability::secrets::Secrets;
 use crate::capability::{Deadline, Result};
 use crate::wit::git::{Attributions, Changes, Commits, Comparison, FoundStringChanges, Selection};
@@ -150,7 +151,7 @@ fn show(git: &Git, revision: &str) -> Result<Changes> {
 }
 
 fn blame(git: &Git, path: &str) -> Result<Attributions> {
-    git.blame(path, None, None, &[], u32::MAX, &Deadline::distant(), &|_| {})
+    git.blame(&Blamed::file(path), &[], u32::MAX, &Deadline::distant(), &|_| {})
 }
 
 /// For each line, the id of its commit or else its origin.
