@@ -4,6 +4,8 @@ use sleuth_heuristics::prose::{self, count};
 use sleuth_sdk::git::{Commit, Moment, Reference, Stop};
 use sleuth_sdk::{Citation, Report, Status, Value, types};
 
+use crate::pull_request::PullRequest;
+
 const BODY_LINES: usize = 14;
 
 pub type Outcome<T> = Result<T, Failure>;
@@ -81,6 +83,17 @@ impl Answer {
     pub fn quote_commit(&mut self, commit: &Commit, remark: &str) {
         self.cite_commit(commit);
         self.paragraph([row(commit) + remark].into_iter().chain(body(commit)));
+    }
+
+    /// Cites the commit that the answer has just named, and gives its body and its pull request.
+    pub fn explain_commit(&mut self, commit: &Commit) {
+        self.paragraph(body(commit));
+        let mut result = commit_result(commit);
+        if let Some(request) = PullRequest::of(commit) {
+            self.say(request.sentence());
+            result = result.data("pull_request", request.number);
+        }
+        self.cite(result);
     }
 
     /// Says where a walk stopped, unless it only reached the limit that was asked for.

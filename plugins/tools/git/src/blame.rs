@@ -1,4 +1,4 @@
-//! Who wrote some code, and why it is as it is: both from the commits that its lines come from.
+//! Who wrote some code and when, from the commits that its lines come from.
 
 use std::cmp::Reverse;
 
@@ -10,26 +10,21 @@ use crate::place::Place;
 
 const MOST_LINES: u32 = 50_000;
 const COMMITS_LISTED: usize = 8;
-const COMMITS_QUOTED: usize = 3;
+/// Whoever moved or reformatted a line neither wrote it nor had a reason for it.
+const OPTIONS: [&str; 3] = ["ignore-whitespace", "follow-moves", "ignore-revisions"];
 
 /// A place's lines, counted by where they come from.
-struct Origins {
+pub struct Origins {
     blame: Attributions,
     /// For each commit of the blame, its lines.
     lines: Vec<usize>,
-    total: usize,
+    pub total: usize,
 }
 
 impl Origins {
-    fn of(place: &mut Place) -> Outcome<Self> {
-        // Whoever re-indented a line neither wrote it nor had a reason for it.
-        let blame = git::blame(
-            &place.path,
-            place.lines,
-            None,
-            &["ignore-whitespace".to_owned()],
-            MOST_LINES,
-        )?;
+    pub fn of(place: &mut Place) -> Outcome<Self> {
+        let blame =
+            git::blame(&place.path, place.lines, None, &OPTIONS.map(str::to_owned), MOST_LINES)?;
         if let (Some(lines), Some(last)) = (&mut place.lines, blame.runs.last()) {
             lines.end_line = last.span.end_line;
         }
@@ -55,11 +50,29 @@ impl Origins {
     }
 
     /// The commits with the most lines first, and of those the newest.
-    fn ranked(&self) -> Vec<(&Commit, usize)> {
+    pub fn ranked(&self) -> Vec<(&Commit, usize)> {
         let mut ranked: Vec<_> =
             self.blame.commits.iter().zip(self.lines.iter().copied()).collect();
         ranked.sort_by_key(|(_, lines)| Reverse(*lines));
         ranked
+    }
+
+    pub fn newest(&self) -> &Commit {
+        &self.blame.commits[0]
+    }
+
+    pub fn oldest(&self) -> &Commit {
+        &self.blame.commits[self.blame.commits.len() - 1]
+    }
+
+    pub fn lines_from(&self, commit: &Commit) -> usize {
+        let position = self.blame.commits.iter().position(|it| it.id == commit.id);
+        position.map_or(0, |position| self.lines[position])
+    }
+
+    pub fn commit_of(&self, line: u32) -> Option<&Commit> {
+        let run = self.blame.runs.iter().find(|run| run.span.contains(line))?;
+        Some(&self.blame.commits[run.commit? as usize])
     }
 
     /// "3 of the 5 lines of ", to go before the place.
@@ -71,7 +84,7 @@ impl Origins {
         }
     }
 
-    fn finish(&self, mut answer: Answer, place: &Place) -> Answer {
+    pub fn finish(&self, mut answer: Answer, place: &Place) -> Answer {
         let with_origin = |origin: &str| {
             self.blame.runs.iter().filter(|run| run.origin == origin).map(length).sum::<usize>()
         };
@@ -126,41 +139,10 @@ pub fn who(mut place: Place) -> Outcome<Answer> {
     Ok(origins.finish(answer, &place))
 }
 
-pub fn why(mut place: Place) -> Outcome<Answer> {
-    let origins = Origins::of(&mut place)?;
-    let ranked = origins.ranked();
-    let ((main, lines), newest) = (ranked[0], &origins.blame.commits[0]);
-    let mut answer = Answer::new(format!("{} comes from commit {}.", place.label(), mention(main)));
-    if lines < origins.total {
-        answer.say(format!("That commit wrote {lines} of its {} lines.", origins.total));
-    }
-    answer.cite_commit(main);
-    answer.paragraph(if main.body.is_empty() {
-        vec!["Its message says no more than that.".to_owned()]
-    } else {
-        body(main)
-    });
-    // A small late change is often the very oddity that prompted the question.
-    let mut others = ranked[1..].to_vec();
-    others.sort_by_key(|(commit, _)| commit.id != newest.id);
-    for (commit, lines) in others.iter().take(COMMITS_QUOTED - 1) {
-        let latest = if commit.id == newest.id { ", the latest change" } else { "" };
-        answer.quote_commit(commit, &format!("  ({}{latest})", count(*lines, "line")));
-    }
-    if ranked.len() > COMMITS_QUOTED {
-        answer.say(format!(
-            "The other lines come from {}.",
-            count(ranked.len() - COMMITS_QUOTED, "more commit")
-        ));
-    }
-    answer.confidence = 0.85;
-    Ok(origins.finish(answer, &place))
-}
-
 /// The newest commit that any of the lines come from.
 pub fn latest(mut place: Place) -> Outcome<Answer> {
     let origins = Origins::of(&mut place)?;
-    let newest = &origins.blame.commits[0];
+    let newest = origins.newest();
     let mut answer =
         Answer::new(format!("{} was last changed in {}.", place.label(), mention(newest)));
     origins.blame.commits.iter().take(COMMITS_LISTED).for_each(|commit| answer.cite_commit(commit));

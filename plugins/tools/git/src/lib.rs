@@ -9,15 +9,21 @@ mod blame;
 mod changes;
 mod checkout;
 mod clauses;
+mod comments;
+mod lineage;
 mod log;
 mod names;
 mod operations;
 mod origin;
 mod phrases;
 mod place;
+mod predecessor;
+mod pull_request;
 mod released;
 mod scope;
+mod snapshot;
 mod versions;
+mod why;
 
 use sleuth_sdk::{Descriptor, Error, Report, Result, Status, Tool};
 

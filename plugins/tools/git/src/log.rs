@@ -92,7 +92,10 @@ pub fn last(scope: &Scope) -> Outcome<Answer> {
     let found = git::log(&scope.selection, 1)?;
     let Some(commit) = found.commits.first() else { return none(scope, found.stop.as_ref()) };
     let is_about_paths = !scope.selection.paths.is_empty();
-    if let Some(stop) = found.stop.as_ref().filter(|_| is_about_paths && commit.is("boundary")) {
+    if is_about_paths
+        && commit.is("boundary")
+        && let Some(stop) = &found.stop
+    {
         return Err(Failure::NotFound(format!(
             "Nothing changed{} in the history that is here. {}",
             scope.description,

@@ -7,7 +7,7 @@ use crate::arguments::{Arguments, Operation};
 use crate::changes::{self, Work};
 use crate::place::{self, Place};
 use crate::scope::Scope;
-use crate::{blame, checkout, log, names, origin, released};
+use crate::{blame, checkout, log, names, origin, released, why};
 
 impl Arguments {
     pub fn answer(&self) -> Outcome<Answer> {
@@ -35,7 +35,7 @@ impl Arguments {
             Operation::Tags => checkout::tags(self.limit),
             Operation::Blame => self.about_place(blame::who, contributors),
             Operation::Why => {
-                self.about_place(blame::why, |scope| origin::path_added(&scope.selection.paths[0]))
+                self.about_place(why::why, |scope| origin::path_added(&scope.selection.paths[0]))
             }
             Operation::LastChanged => match self.place()? {
                 place if place.lines.is_some() => blame::latest(place),
@@ -43,7 +43,10 @@ impl Arguments {
             },
             Operation::Added => self.added(),
             Operation::Removed => origin::removed(self.subject()?),
-            Operation::Released => released::revision(&self.revision()?),
+            Operation::Released => match self.revision() {
+                Err(Failure::NotApplicable(_)) if self.subject.is_some() => self.added(),
+                revision => released::revision(&revision?),
+            },
         }
     }
 
@@ -67,7 +70,8 @@ impl Arguments {
         self.author.iter().try_for_each(|author| scope.set_author(author))?;
         self.message.iter().for_each(|message| scope.set_message(message));
         // For a diff, a revision is one of its sides.
-        let revision = self.revision.clone().filter(|_| !matches!(self.operation, Operation::Diff));
+        let revision =
+            if matches!(self.operation, Operation::Diff) { None } else { self.revision.clone() };
         for (preposition, words) in [
             ("until", &revision),
             ("", &self.scope),
@@ -133,8 +137,7 @@ impl Arguments {
         }
         let Some(path) = self.path.clone() else {
             let subject = self.subject()?;
-            let defined =
-                Place::of_definition(&place::bare_words(subject).join(" ")).map(|(place, _)| place);
+            let defined = Place::of_definition(&place::bare_words(subject).join(" "));
             return defined.ok_or_else(|| {
                 Failure::NotApplicable(format!(
                     "\"{subject}\" is no path, and no definition has that name"
@@ -166,7 +169,7 @@ impl Arguments {
         match Place::spelt_out(subject)? {
             Some(place) if place.lines.is_none() => return origin::path_added(&place.path),
             None if self.path.is_none() => {}
-            _ => return origin::place_added(&self.place()?),
+            _ => return origin::place_added(self.place()?),
         }
         origin::text_added(subject)?.ok_or_else(|| match place::bare_words(subject)[..] {
             [name] => Failure::NotFound(format!(

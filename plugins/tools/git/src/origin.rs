@@ -1,31 +1,38 @@
 //! When something was added or removed, and the first release that has the change.
 
-use sleuth_heuristics::definitions::KEYWORDS;
+use sleuth_heuristics::prose::shortened;
 use sleuth_heuristics::question::name_parts;
 use sleuth_sdk::git::{self, Commit, Selection, StringChange};
 use sleuth_sdk::search::{self, Pattern};
-use sleuth_sdk::{files, types};
+use sleuth_sdk::types;
 
-use crate::answer::{Answer, Failure, Outcome, stop_sentence};
+use crate::answer::{Answer, Failure, Outcome, mention, stop_sentence};
+use crate::blame::Origins;
+use crate::lineage::{self, Lineage, Step};
 use crate::names;
 use crate::place::{Place, bare_words};
-use crate::released::released;
+use crate::released::{release, released};
 use crate::scope::Scope;
 
 const FILES_QUOTED: usize = 3;
+const WIDEST_QUOTATION: usize = 200;
 
 /// When a file or folder first appeared, under this name or an earlier one.
 pub fn path_added(path: &str) -> Outcome<Answer> {
-    let found = git::log(&Scope::of_path(path.to_owned()).selection, u32::MAX)?;
-    let Some(commit) = found.commits.last().filter(|_| found.stop.is_none() || is_complete(&found))
-    else {
-        let reason =
-            found.stop.as_ref().map_or("It has not been committed.".to_owned(), stop_sentence);
-        return Err(Failure::NotFound(format!(
-            "The commit that added {path} is not known. {reason}"
-        )));
-    };
-    released(format!("{path} was added in"), commit, &[path])
+    released(format!("{path} was added in"), &first_commit(path)?, &[path])
+}
+
+pub fn first_commit(path: &str) -> Outcome<Commit> {
+    let mut found = git::log(&Scope::of_path(path.to_owned()).selection, u32::MAX)?;
+    let is_whole = found.stop.is_none() || is_complete(&found);
+    match found.commits.pop() {
+        Some(commit) if is_whole => Ok(commit),
+        _ => {
+            let reason =
+                found.stop.as_ref().map_or("It has not been committed.".to_owned(), stop_sentence);
+            Err(Failure::NotFound(format!("The commit that added {path} is not known. {reason}")))
+        }
+    }
 }
 
 /// In a shallow clone, a file's own history is whole if it starts after the boundary.
@@ -38,88 +45,90 @@ fn is_boundary(commit: &Commit) -> bool {
     commit.is("boundary")
 }
 
-/// When the code at a place first appeared: by its name or, if it has none, by its first line.
-pub fn place_added(place: &Place) -> Outcome<Answer> {
-    let Some(lines) = place.lines else { return path_added(&place.path) };
-    let first_line = || {
-        Ok::<_, Failure>(
-            files::read(&place.path, Some(lines), 4096)?
-                .text
-                .trim()
-                .lines()
-                .next()
-                .unwrap_or_default()
-                .to_owned(),
-        )
+/// When the code at a place first appeared: a definition, or else the oldest of the lines.
+pub fn place_added(mut place: Place) -> Outcome<Answer> {
+    if place.lines.is_none() {
+        return path_added(&place.path);
+    }
+    if let Some(lineage) = lineage::of(&place)? {
+        return definition_added(&place, &lineage);
+    }
+    let origins = Origins::of(&mut place)?;
+    let oldest = origins.oldest();
+    let opening = if origins.lines_from(oldest) == origins.total {
+        format!("{} was added in", place.label())
+    } else {
+        format!("The oldest part of {} was added in", place.label())
     };
-    let text = place.symbol.as_deref().map_or_else(first_line, |symbol| Ok(sought(symbol)))?;
-    let never = || Failure::NotFound(format!("`{text}` has not been committed yet."));
-    first_holding(&text)?.ok_or_else(never)
+    Ok(origins.finish(released(opening, oldest, &[&place.path])?, &place))
+}
+
+fn definition_added(place: &Place, lineage: &Lineage) -> Outcome<Answer> {
+    let (name, first) = (place.symbol.as_deref().unwrap_or_default(), &lineage.first);
+    let is_renamed = name_parts(name).next_back() != Some(&first.name);
+    let alias = if is_renamed { format!(", as `{}`,", first.name) } else { String::new() };
+    let paths = [&*place.path, &first.path];
+    let mut answer = released(format!("`{name}` was added{alias} in"), &lineage.commit, &paths)?;
+    answer.say(quotation(&first.path, first.line, &lineage.line_text));
+    for step in &lineage.steps {
+        let mut sentence = what_happened(step);
+        match &step.commit {
+            Some(commit) => {
+                sentence += &format!(" in {}", mention(commit));
+                // Whoever asks for a release wants to know from which one the name can be used.
+                if step.from.name != step.to.name
+                    && let (Some(clause), _) = release(commit, &paths)?
+                {
+                    sentence += &format!(", which {clause}");
+                }
+                answer.cite_commit(commit);
+            }
+            None => sentence += ", which is not committed yet",
+        }
+        answer.say(sentence + ".");
+    }
+    answer.say(format!("It is now {}.", place.label()));
+    answer.cite(place.citation());
+    answer.confidence = if is_renamed { 0.85 } else { 0.95 };
+    Ok(answer)
+}
+
+fn what_happened(Step { from, to, removal, .. }: &Step) -> String {
+    let renamed = format!("renamed from `{}` to `{}`", from.name, to.name);
+    let moved = format!("moved from {} to {}", from.path, to.path);
+    match (removal, from.name != to.name, from.path != to.path) {
+        (Some(removal), ..) => format!("It was deleted in {}, and brought back", removal.short_id),
+        (None, true, true) => format!("It was {renamed} and {moved}"),
+        (None, true, false) => format!("It was {renamed}"),
+        (None, false, _) => format!("It was {moved}"),
+    }
 }
 
 /// When `subject`, a name or some text, first appeared. None if it never did.
 pub fn text_added(subject: &str) -> Outcome<Option<Answer>> {
-    first_holding(&sought(subject))
-}
-
-fn first_holding(name: &str) -> Outcome<Option<Answer>> {
-    let definition = definition(name);
+    let text = sought(subject);
     // A name can be mentioned, or belong to something else, long before it is defined.
-    let mut found = match &definition {
-        Some((place, words)) => trace(name, words, &place.path)?,
-        None => None,
+    if let Some(place) = Place::of_definition(&text) {
+        return place_added(place).map(Some);
+    }
+    let Some(change) = (match earliest(&text, &[])? {
+        None => earliest(&text, &["ignore-case"])?,
+        found => found,
+    }) else {
+        return Ok(None);
     };
-    let confidence = if found.is_some() { 0.95 } else { 0.85 };
-    for options in [&[][..], &["ignore-case"]] {
-        if found.is_none() {
-            found = earliest(name, name, &Selection::all(), options)?;
-        }
-    }
-    let Some(change) = found else { return Ok(None) };
-    let now = definition.as_ref().map(|(place, _)| place);
-    let paths = now.map(|it| &it.path).into_iter().chain(change.files.iter().map(|it| &it.path));
-    let paths: Vec<_> = paths.map(String::as_str).collect();
-    let mut answer = released(format!("`{name}` was added in"), &change.commit, &paths)?;
+    let paths: Vec<_> = change.files.iter().map(|it| it.path.as_str()).collect();
+    let mut answer = released(format!("`{text}` was added in"), &change.commit, &paths)?;
     quote_files(&mut answer, &change);
-    if let Some(place) = now {
-        answer.say(format!("It is now {}.", place.label()));
-        answer.cite(place.citation());
-    }
-    answer.confidence = confidence;
+    answer.confidence = 0.85;
     Ok(Some(answer))
 }
 
-/// The commit that put `words` into the file at `path` or, if it only moved them there, into the
-/// file that they came from. This reads one file's history, where a search of all would be slow.
-fn trace(name: &str, words: &str, path: &str) -> Outcome<Option<StringChange>> {
-    let mut selection = Scope::of_path(path.to_owned()).selection;
-    let mut oldest = None;
-    while let Some(change) = earliest(name, words, &selection, &[])? {
-        let (id, parents) = (change.commit.id.clone(), change.commit.parents.clone());
-        let alone =
-            Selection { revisions: vec![id], excluding: parents.clone(), ..Selection::all() };
-        oldest = Some(change);
-        if parents.is_empty() {
-            break;
-        }
-        let elsewhere = git::string_changes(words, &alone, &["whole-word".to_owned()], 1)?.changes;
-        let mut files = elsewhere.into_iter().flat_map(|change| change.files);
-        let Some(source) = files.find(|file| file.after < file.before) else { break };
-        selection = Selection { revisions: parents, ..Scope::of_path(source.path).selection };
-    }
-    Ok(oldest)
-}
-
-/// The oldest selected commit to hold `text`. Fails if history cannot be read back that far.
-fn earliest(
-    name: &str,
-    text: &str,
-    selection: &Selection,
-    options: &[&str],
-) -> Outcome<Option<StringChange>> {
+/// The oldest commit to hold `text`. Fails if history cannot be read back that far.
+fn earliest(text: &str, options: &[&str]) -> Outcome<Option<StringChange>> {
     let options: Vec<_> =
         ["oldest-first", "whole-word"].iter().chain(options).map(|it| (*it).to_owned()).collect();
-    let mut found = git::string_changes(text, selection, &options, 1)?;
+    let mut found = git::string_changes(text, &Selection::all(), &options, 1)?;
     let stop = match (found.changes.pop(), found.stop) {
         (Some(change), _) if is_boundary(&change.commit) => {
             git::Stop { reason: "shallow".to_owned(), at: Some(change.commit) }
@@ -128,7 +137,7 @@ fn earliest(
         (change, _) => return Ok(change),
     };
     Err(Failure::NotFound(format!(
-        "The commit that added `{name}` is not known. {}",
+        "The commit that added `{text}` is not known. {}",
         stop_sentence(&stop)
     )))
 }
@@ -180,23 +189,11 @@ pub fn removed(subject: &str) -> Outcome<Answer> {
 
 /// The text to search history for: what is in quotes, or else the name among the words.
 fn sought(subject: &str) -> String {
-    let quoted = subject
-        .split(['"', '`', '“', '”'])
-        .nth(1)
-        .filter(|_| subject.matches(['"', '`', '“', '”']).count() == 2);
-    quoted
-        .map_or_else(|| bare_words(subject).join(" "), str::to_owned)
-        .trim_end_matches("()")
-        .to_owned()
-}
-
-/// Where `name` is defined, and the words that define it there, such as `fn retry`.
-fn definition(name: &str) -> Option<(Place, String)> {
-    let (place, line) = Place::of_definition(name)?;
-    let name = name_parts(name).next_back()?;
-    let words =
-        KEYWORDS.split(' ').map(|word| format!("{word} {name}")).find(|words| line.contains(words));
-    Some((place, words.unwrap_or_else(|| name.to_owned())))
+    let text = match subject.split(['"', '`', '“', '”']).collect::<Vec<_>>()[..] {
+        [_, quoted, _] => quoted.to_owned(),
+        _ => bare_words(subject).join(" "),
+    };
+    text.trim_end_matches("()").to_owned()
 }
 
 fn place_of(hit: &search::Hit) -> Place {
@@ -208,10 +205,10 @@ fn place_of(hit: &search::Hit) -> Place {
 }
 
 fn quote_files(answer: &mut Answer, change: &StringChange) {
-    let lines = change
-        .files
-        .iter()
-        .take(FILES_QUOTED)
-        .map(|it| format!("{}, then line {}:\n  │ {}", it.path, it.line, it.text.trim()));
-    answer.paragraph(lines);
+    let files = change.files.iter().take(FILES_QUOTED);
+    answer.paragraph(files.map(|it| quotation(&it.path, it.line, &it.text)));
+}
+
+fn quotation(path: &str, line: u32, text: &str) -> String {
+    format!("{path}, then line {line}:\n  │ {}", shortened(text.trim(), WIDEST_QUOTATION))
 }

@@ -6,7 +6,7 @@ use sleuth_heuristics::question::{is_name, name_parts, without_sorts};
 use sleuth_heuristics::text::{any_of, escaped, is_among};
 use sleuth_sdk::search::{self, Pattern};
 use sleuth_sdk::types::{Scope, Span};
-use sleuth_sdk::{Citation, files, syntax};
+use sleuth_sdk::{Citation, syntax};
 
 use crate::answer::Outcome;
 use crate::names;
@@ -52,9 +52,12 @@ impl Place {
         Ok(path.map(|path| Self { path, lines, symbol: None }))
     }
 
-    /// The definition that has exactly this name, such as `get` or `Pool::get`, and its first line.
-    pub fn of_definition(name: &str) -> Option<(Self, String)> {
-        let name = Some(name.trim_end_matches("()")).filter(|name| is_name(name))?;
+    /// The definition that has exactly this name, such as `get` or `Pool::get`.
+    pub fn of_definition(name: &str) -> Option<Self> {
+        let name = name.trim_end_matches("()");
+        if !is_name(name) {
+            return None;
+        }
         let mut parts = name_parts(name);
         let (own, container) = (parts.next_back()?, parts.next_back());
         let files_with = |pattern: Pattern| {
@@ -84,21 +87,11 @@ impl Place {
                 let found = fitting.filter(|it| !it.is("declaration")).min_by_key(|it| {
                     (it.is("local"), it.kind == "field", it.container.is_some())
                 })?;
-                let line = files::read(
-                    &outline.path,
-                    Some(Span { start_line: found.line, end_line: found.line }),
-                    4096,
-                )
-                .ok()?
-                .text;
-                Some((
-                    Self {
-                        path: outline.path.clone(),
-                        lines: Some(found.span),
-                        symbol: Some(found.qualified_name()),
-                    },
-                    line,
-                ))
+                Some(Self {
+                    path: outline.path.clone(),
+                    lines: Some(found.span),
+                    symbol: Some(found.qualified_name()),
+                })
             })
         };
         defined_in(Pattern::regex(format!("{} {}", any_of(KEYWORDS.split(' ')), escaped(own))))

@@ -4,7 +4,7 @@ use sleuth_heuristics::manifests;
 use sleuth_sdk::git::{self, Commit};
 use sleuth_sdk::{Citation, files};
 
-use crate::answer::{Answer, Outcome, body, day, made, mention, reference_result};
+use crate::answer::{Answer, Outcome, day, made, mention, reference_result};
 use crate::{names, versions};
 
 const MANIFESTS: [&str; 3] = ["Cargo.toml", "package.json", "pyproject.toml"];
@@ -26,14 +26,13 @@ pub fn released(opening: String, commit: &Commit, paths: &[&str]) -> Outcome<Ans
     let (clause, tag) = release(commit, paths)?;
     let clause = clause.map_or(String::new(), |clause| format!(", which {clause}"));
     let mut answer = Answer::new(format!("{opening} {}{clause}.", mention(commit)));
-    answer.cite_commit(commit);
-    answer.paragraph(body(commit));
+    answer.explain_commit(commit);
     tag.into_iter().for_each(|tag| answer.cite(tag));
     Ok(answer)
 }
 
 /// What to say of the release of a commit that changed `paths`, if there are tags, and its tag.
-fn release(commit: &Commit, paths: &[&str]) -> Outcome<(Option<String>, Option<Citation>)> {
+pub fn release(commit: &Commit, paths: &[&str]) -> Outcome<(Option<String>, Option<Citation>)> {
     let all = names::references("tag")?;
     let holding = git::references(&["tag".to_owned()], Some(&commit.id), u32::MAX)?.references;
     let first = versions::first(&tag_names(&holding), &tag_names(&all), &packages(paths));
