@@ -2,12 +2,17 @@
 //!
 //! This is no part of the SDK: it changes whenever that gives better answers.
 
+mod filters;
+
 use std::collections::BTreeMap;
 
 use sleuth_heuristics::prose::{self, count};
 use sleuth_sdk::{Call, Citation, Conclusion, Descriptor, Investigation, Value};
 
+pub use self::filters::{AddedLines, Silence, Silences};
+
 pub const ROLE: &str = "review-rule";
+const SINCE: &str = "since";
 const RISKS: [&str; 3] = ["high", "medium", "low"];
 const SHOWN: usize = 10;
 const SHOWN_A_RULE: usize = 2;
@@ -19,22 +24,27 @@ pub fn requested(investigation: &Investigation, question: &str) -> Option<Value>
     tool.has_role(ROLE).then_some(route.call.arguments)
 }
 
-/// `arguments` narrow the review, and a rule that does not take them all is left out.
+/// `arguments` narrow the review, and a rule that does not take them all is left out. One that only
+/// lacks `since` is run all the same, and its findings on the lines that the change added are kept.
 pub async fn run(investigation: &Investigation, arguments: Value) -> Conclusion {
-    let takes_them = |tool: &&Descriptor| {
-        let takes = |name: &String| {
-            tool.parameters.get("properties").is_some_and(|known| known.get(name).is_some())
-        };
-        tool.has_role(ROLE) && arguments.as_object().is_none_or(|given| given.keys().all(takes))
+    let given = arguments.as_object().cloned().unwrap_or_default();
+    let call = |tool: &Descriptor| {
+        let takes =
+            |name: &str| tool.parameters.get("properties").is_some_and(|it| it.get(name).is_some());
+        let mut taken = given.clone();
+        taken.retain(|name, _| name != SINCE || takes(name));
+        taken.keys().all(|name| takes(name)).then(|| Call::new(&tool.name, Value::Object(taken)))
     };
-    let calls = investigation
-        .tools
-        .iter()
-        .filter(takes_them)
-        .map(|tool| Call::new(&tool.name, arguments.clone()));
-    let reports = investigation
-        .call_all("A review runs every tool that offers a rule.", calls.collect())
-        .await;
+    let calls: Vec<_> =
+        investigation.tools.iter().filter(|it| it.has_role(ROLE)).filter_map(call).collect();
+    let lacks_since =
+        |call: &Call| given.contains_key(SINCE) && call.arguments.get(SINCE).is_none();
+    let unnarrowed: Vec<_> =
+        calls.iter().filter(|it| lacks_since(it)).map(|it| it.tool.clone()).collect();
+    let reports =
+        investigation.call_all("A review runs every tool that offers a rule.", calls).await;
+    let (silences, added_lines) =
+        (Silences::attached_to(&reports), AddedLines::attached_to(&reports));
 
     let (mut findings, mut support, mut evidence, mut failed) =
         (Vec::new(), Vec::new(), Vec::new(), Vec::new());
@@ -43,17 +53,16 @@ pub async fn run(investigation: &Investigation, arguments: Value) -> Conclusion 
         failed.extend(report.error.map(|error| (report.tool.clone(), error.message)));
         evidence.extend(report.evidence);
         for result in report.results {
-            match result.kind.as_str() {
-                "finding" => findings.push(completed(result, &report.tool)),
-                _ => support.push(result),
+            if result.kind != "finding" {
+                support.push(result);
+            } else if !unnarrowed.contains(&report.tool) || added_lines.hold(&result) {
+                findings.push(completed(result, &report.tool));
             }
         }
     }
+    findings.retain(|finding| !silences.cover_place(field(finding, "rule"), finding));
     findings.sort_by_key(rank);
-    let (mut headline, mut text) = (headline(&findings), text(&findings));
-    if !evidence.is_empty() {
-        text = format!("{text}\n\n{}", evidence.join("\n")).trim().to_owned();
-    }
+    let (mut headline, text) = (headline(&findings), text(&findings, &evidence));
     if let ([(_, cause)], 1) = (&failed[..], ran) {
         headline = format!("Nothing was reviewed: {cause}.");
     } else if !failed.is_empty() {
@@ -94,8 +103,9 @@ pub fn headline(findings: &[Citation]) -> String {
     )
 }
 
-/// The worst findings in full, and a line for the rest of each rule's. They come sorted by [`rank`].
-pub fn text(findings: &[Citation]) -> String {
+/// The worst findings in full, and a line for the rest of each rule's. They come worst first,
+/// and `notes` follow them.
+pub fn text(findings: &[Citation], notes: &[String]) -> String {
     let mut by_rule: BTreeMap<&str, usize> = BTreeMap::new();
     let places: Vec<_> = findings
         .iter()
@@ -141,11 +151,12 @@ pub fn text(findings: &[Citation]) -> String {
             rest.join("\n  ")
         ));
     }
+    sections.extend((!notes.is_empty()).then(|| notes.join("\n")));
     sections.join("\n\n")
 }
 
 /// Lower is worse.
-pub fn rank(finding: &Citation) -> Option<usize> {
+fn rank(finding: &Citation) -> Option<usize> {
     RISKS.iter().position(|risk| *risk == field(finding, "risk"))
 }
 

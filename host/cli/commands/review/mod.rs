@@ -15,11 +15,14 @@ use crate::{Cancel, Error, Host, InvestigationSession, Outcome, Request};
 
 const PLANNER: &str = "review";
 
-/// Report unused code, untested source, import cycles, hotspots and oversized code
+/// Report unused code, untested source, import cycles and hotspots
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
     /// Report only on this folder, given from the root or, with ./ or ../, from here
     folder: Option<String>,
+    /// Report only what is new since this branch forked from REF, uncommitted work included
+    #[arg(long, value_name = "REF")]
+    since: Option<String>,
     /// How to print the report
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
@@ -46,10 +49,15 @@ pub(super) fn run(context: &Context, args: Args) -> anyhow::Result<Exit> {
     let folder = folder.transpose().map_err(|error| {
         Error::new(error.message).with_hint("name a folder of the repository, from its root")
     })?;
-    let question = folder.filter(|folder| !folder.is_empty()).map_or_else(
-        || "review the architecture".to_owned(),
-        |folder| format!("review the folder {folder}/"),
-    );
+    args.since.iter().try_for_each(|since| check_revision(&host, since))?;
+    let question = match (folder.filter(|folder| !folder.is_empty()), &args.since) {
+        (None, None) => "review the architecture".to_owned(),
+        (Some(folder), None) => format!("review the folder {folder}/"),
+        (None, Some(since)) => format!("review the changes since {since}"),
+        (Some(folder), Some(since)) => {
+            format!("review the folder {folder}/ for changes since {since}")
+        }
+    };
     let planner = context.options.planner.last().map_or(PLANNER, String::as_str);
     let session = context.investigate(&host, Request::question(question).planner(planner))?;
     let has_report = matches!(session.outcome, Outcome::Success | Outcome::InsufficientEvidence);
@@ -71,6 +79,17 @@ pub(super) fn run(context: &Context, args: Args) -> anyhow::Result<Exit> {
     let is_met =
         args.fail_on.is_some_and(|least| findings(&session).any(|finding| risk(finding) >= least));
     Ok(Exit::from(session.outcome).max(if is_met { Exit::Negative } else { Exit::Success }))
+}
+
+fn check_revision(host: &Host, since: &str) -> Result<(), Error> {
+    let tree = Tree::new(host.location.clone());
+    let git = tree.git().map_err(|error| Error::new(error.message))?;
+    let deadline = Deadline::after(Limits::default().time, Cancel::default());
+    git.merge_base(since, "HEAD", &deadline).map(drop).map_err(|error| {
+        Error::new(error.message).with_hint(
+            "name a branch, tag or commit; in CI, fetch the whole history and name one such as `origin/main`",
+        )
+    })
 }
 
 /// The file that stands for the whole repository: its README, or else the first near the root.

@@ -22,12 +22,18 @@ pub fn descriptor() -> Descriptor {
     ];
     let folder = Phrase::new(&["review the (folder|directory) {path}"])
         .reason("The question asks for a review of one folder.");
-    Descriptor::new("review", "Reports unused code, source that no test reaches, import cycles, hotspots and oversized code.")
+    let change = Phrase::new(&[
+        "review the changes since {since}",
+        "review the folder {path} for changes since {since}",
+    ])
+    .reason("The question asks for a review of a change.");
+    Descriptor::new("review", "Reports unused code, source that no test reaches, import cycles and hotspots, in all code or only in a change.")
             .title("Reviewing the code")
             .role(review::ROLE)
         .examples_from_json(include_str!("../examples.json"))
             .phrase(Phrase::new(&whole).reason("The question asks for a review."))
             .phrase(folder)
+            .phrase(change)
             .phrase(phrase("unused", "dead code|unused code|unused functions|unused types|unused constants|unused files|unused enums"))
             .phrase(phrase("untested", "untested code|untested files|untested modules"))
             .phrase(phrase("cycles", "import cycles|circular imports|cyclic imports|circular dependencies|dependency cycles"))

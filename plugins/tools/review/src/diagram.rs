@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use sleuth_code_graph::Language;
 use sleuth_sdk::Citation;
 
-use crate::rings::tangles;
+use crate::graph::strong_components;
 use crate::survey::Survey;
 
 /// Files are merged into their folders until there are no more boxes than this.
@@ -22,19 +22,19 @@ impl<'a> Diagram<'a> {
         let module = |position: usize, depth: usize| {
             let file = &survey.files[position];
             // A Go package is a folder, whatever its files.
-            let path = file
-                .path
-                .rsplit_once('/')
-                .filter(|_| file.language == Language::Go)
-                .map_or(&*file.path, |(folder, _)| folder);
-            let path = if file.language == Language::Go && path == file.path { "." } else { path };
+            let path = match file.language {
+                Language::Go => file.path.rsplit_once('/').map_or(".", |(folder, _)| folder),
+                _ => &file.path,
+            };
             path.match_indices('/').nth(depth).map_or(path, |(end, _)| &path[..end])
         };
         let nodes_at = |depth| {
             survey.subjects().map(|(position, _)| module(position, depth)).collect::<BTreeSet<_>>()
         };
-        let fitting =
-            (0..DEEPEST).rev().find(|&depth| nodes_at(depth).len() <= MOST_NODES).unwrap_or(0);
+        let fitting = (0..DEEPEST)
+            .take_while(|&depth| nodes_at(depth).len() <= MOST_NODES)
+            .last()
+            .unwrap_or(0);
         // One box says nothing, so a crowded picture is better.
         let depth = (fitting..DEEPEST).find(|&depth| nodes_at(depth).len() > 3).unwrap_or(fitting);
         let nodes = Vec::from_iter(nodes_at(depth));
@@ -52,8 +52,9 @@ impl<'a> Diagram<'a> {
     }
 
     pub fn citation(&self) -> Citation {
-        let tangles = tangles(&self.edges);
-        let tangle_of = |node: usize| tangles.iter().position(|members| members.contains(&node));
+        let components = strong_components(&self.edges);
+        let component_of =
+            |node: usize| components.iter().position(|members| members.contains(&node));
         let mut lines = vec![
             "flowchart LR".to_owned(),
             "  classDef cycle stroke:#d33,stroke-width:2px".to_owned(),
@@ -67,7 +68,7 @@ impl<'a> Diagram<'a> {
                     .collect();
             lines.push(format!(
                 "  m{node}[\"{label}\"]{}",
-                if tangle_of(node).is_some() { ":::cycle" } else { "" }
+                if component_of(node).is_some() { ":::cycle" } else { "" }
             ));
         }
         let mut marked = Vec::new();
@@ -77,7 +78,8 @@ impl<'a> Diagram<'a> {
             .enumerate()
             .flat_map(|(from, targets)| targets.iter().map(move |&to| (from, to)));
         for (index, (from, to)) in arrows.enumerate() {
-            let is_in_a_cycle = tangle_of(from).is_some() && tangle_of(from) == tangle_of(to);
+            let is_in_a_cycle =
+                component_of(from).is_some() && component_of(from) == component_of(to);
             lines.push(format!("  m{from} {} m{to}", if is_in_a_cycle { "==>" } else { "-->" }));
             marked.extend(is_in_a_cycle.then(|| index.to_string()));
         }

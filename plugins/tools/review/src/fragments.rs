@@ -66,16 +66,16 @@ impl Fragments {
             }
         }
         if after.starts_with(is_quote) {
-            let suffix = match word.strip_prefix('s').filter(|_| before.ends_with('%')) {
-                Some(suffix) => suffix,
-                None if before.ends_with('}')
+            let suffix = match word.strip_prefix('s') {
+                Some(suffix) if before.ends_with('%') => suffix,
+                _ if before.ends_with('}')
                     || before
                         .strip_suffix(is_quote)
                         .is_some_and(|rest| rest.trim_end().ends_with('+')) =>
                 {
                     word
                 }
-                None => "",
+                _ => "",
             };
             if suffix.len() > 2 && !suffix.starts_with(char::is_lowercase) {
                 self.suffixes.insert((language, suffix.to_owned()));

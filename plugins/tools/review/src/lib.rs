@@ -1,31 +1,44 @@
 //! `review`: the built-in review rules. Each is a module that makes findings from one [`Survey`].
 
+mod baseline;
+mod clock;
 mod cycles;
 mod descriptor;
 mod diagram;
 mod erased;
 mod finding;
 mod fragments;
+mod graph;
 mod hotspots;
 mod mentions;
 mod oversized;
-mod rings;
+mod provenance;
+mod silences;
 mod sketched;
+mod source;
 mod survey;
 mod untested;
 mod unused;
 
 use sleuth_heuristics::prose::count;
-use sleuth_review_report as review;
+use sleuth_review_report::{self as report, Silences};
+use sleuth_sdk::types::Span;
 use sleuth_sdk::{Descriptor, Error, Report, Result, Status, Tool};
 
+use crate::baseline::Baseline;
+use crate::clock::Clock;
+use crate::finding::Findings;
 use crate::mentions::Mentions;
-use crate::survey::Survey;
+use crate::survey::{Reading, Shortfall, Survey};
 
-/// Keeps a report within what one message to the host may hold.
-const MOST_FINDINGS: usize = 4000;
-
-struct Review;
+/// What the rules work from.
+struct Review {
+    survey: Survey,
+    /// Set if only what a change introduced is to be reported.
+    baseline: Option<Baseline>,
+    silences: Silences,
+    clock: Clock,
+}
 
 #[derive(serde::Deserialize, schemars::JsonSchema)]
 struct Arguments {
@@ -33,6 +46,8 @@ struct Arguments {
     category: Option<Category>,
     /// Report only on this file or folder. Uses elsewhere still count.
     path: Option<String>,
+    /// Report only what the work since this revision introduced. `:base` is the branch's trunk.
+    since: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, serde::Deserialize, schemars::JsonSchema)]
@@ -45,6 +60,12 @@ enum Category {
     Oversized,
 }
 
+impl Arguments {
+    fn wants(&self, category: Category) -> bool {
+        self.category.is_none_or(|only| only == category)
+    }
+}
+
 impl Tool for Review {
     type Arguments = Arguments;
 
@@ -53,72 +74,120 @@ impl Tool for Review {
     }
 
     fn run(arguments: Arguments) -> Result<Report> {
-        let wants = |category| arguments.category.is_none_or(|only| only == category);
-        let survey = Survey::take(arguments.path.as_deref(), wants(Category::Untested))?;
-        let mut report = Report::default().evidence(format!(
-            "Reviewed {}.",
-            count(survey.subjects().count(), "parsed source file")
-        ));
-        let tally = sketched::tally(&survey.sketched);
-        let has_sizes = wants(Category::Oversized) || wants(Category::Hotspots);
-        if survey.subjects().next().is_none() && (survey.sketched.is_empty() || !has_sizes) {
+        let clock = Clock::start();
+        let baseline = arguments.since.as_deref().map(Baseline::since).transpose()?;
+        let reading = Reading {
+            within: arguments.path.as_deref().unwrap_or_default(),
+            baseline: baseline.as_ref(),
+            wants_tests: arguments.wants(Category::Untested),
+            wants_unused: arguments.wants(Category::Unused),
+            wants_sizes: arguments.wants(Category::Oversized),
+            clock: &clock,
+        };
+        let silences = silences::find()?;
+        let review = Self { survey: reading.survey()?, baseline, silences, clock };
+        let report = review.coverage(&arguments)?;
+        review.apply_rules(&arguments, report)
+    }
+}
+
+impl Review {
+    /// A report that says what was read and what was not.
+    fn coverage(&self, arguments: &Arguments) -> Result<Report> {
+        let survey = &self.survey;
+        let (parsed, tally) = (survey.subjects().count(), sketched::tally(&survey.sketched));
+        let has_sizes = arguments.wants(Category::Oversized) || arguments.wants(Category::Hotspots);
+        if parsed == 0 && (tally.is_none() || !has_sizes) {
             // No findings would pass for a clean bill of health.
             let unparsed = tally.map(|tally| format!(", only {tally}")).unwrap_or_default();
-            return Err(Error::new(format!(
-                "there is no source file that can be parsed{unparsed}"
-            )));
+            let cause = match survey.foreign {
+                0 => format!("there is no source file that can be parsed{unparsed}"),
+                _ => "all of the source that can be parsed is generated or vendored".to_owned(),
+            };
+            return Err(Error::new(cause));
+        }
+        let mut report = Report::default()
+            .evidence(format!("Reviewed {}.", count(parsed, "parsed source file")));
+        if let Some(baseline) = &self.baseline {
+            report = baseline.added_lines.attach(report.evidence(baseline.description()));
         }
         if let Some(tally) = tally {
             report = report
                 .evidence(format!("Not parsed, so checked only for size and hotspots: {tally}."));
         }
-        report.warnings.extend(survey.warnings.clone());
-
-        let (mut findings, mut support) = (Vec::new(), Vec::new());
-        let modules = diagram::Diagram::of(&survey);
-        if wants(Category::Cycles) {
-            findings.extend(cycles::findings(&survey, &mut support)?);
+        if survey.foreign > 0 {
+            report = report.evidence(format!(
+                "Left out as generated or vendored: {}.",
+                count(survey.foreign, "file")
+            ));
         }
-        if wants(Category::Hotspots) {
-            match hotspots::findings(&survey) {
+        if let Some(Shortfall { read, total, cause }) = survey.shortfall {
+            report = report.warning(format!(
+                "{cause}, so the review covers {read} of {total} files ({}%); \
+                 `sleuth review FOLDER` starts with that folder",
+                read * 100 / total
+            ));
+        }
+        Ok(self.silences.attach(report))
+    }
+
+    /// Among findings of one risk, those of the rules that are surest and quickest to act on come first.
+    fn apply_rules(&self, arguments: &Arguments, mut report: Report) -> Result<Report> {
+        let (mut findings, mut support) = (Findings::new(&self.silences), Vec::new());
+        let diagram = diagram::Diagram::of(&self.survey).citation();
+        let (mut cycles, mut untested) = (Vec::new(), Vec::new());
+        if arguments.wants(Category::Cycles) {
+            cycles = cycles::findings(self, &mut support)?;
+        }
+        if arguments.wants(Category::Unused) || arguments.wants(Category::Untested) {
+            let mentions = Mentions::count(self)?;
+            if !mentions.is_complete {
+                report = report.warning("not every file was searched for uses: only what is private to a file is called unused, and nothing untested");
+            }
+            if arguments.wants(Category::Unused) {
+                findings.extend(unused::findings(self, &mentions)?);
+            }
+            if arguments.wants(Category::Untested) && mentions.is_complete {
+                untested = untested::findings(self, &mentions);
+            }
+        }
+        if arguments.wants(Category::Hotspots) {
+            match hotspots::findings(self) {
                 Ok(hotspots) => findings.extend(hotspots),
-                Err(cause) => {
-                    report = report.evidence(format!("Hotspots were not looked for: {cause}."))
+                Err(error) => {
+                    report =
+                        report.evidence(format!("Hotspots were not looked for: {}.", error.message))
                 }
             }
         }
-        if wants(Category::Unused) || wants(Category::Untested) {
-            let mentions = Mentions::count(&survey)?;
-            if !mentions.is_complete {
-                report = report.warning("too large to read whole: only what is private to a file is called unused, and nothing untested");
-            }
-            if wants(Category::Unused) {
-                findings.extend(unused::findings(&survey, &mentions)?);
-            }
-            if wants(Category::Untested) && mentions.is_complete {
-                findings.extend(untested::findings(&survey, &mentions));
-            }
-        }
-        if wants(Category::Oversized) {
-            findings.extend(oversized::findings(&survey));
+        findings.extend(cycles);
+        findings.extend(untested);
+        let oversized = oversized::reported(self)?;
+        if arguments.category == Some(Category::Oversized) {
+            findings.extend(oversized.iter().map(|it| it.finding()));
+        } else if let Some(summary) = oversized::summary(&oversized, &mut support) {
+            report.evidence.insert(0, summary);
         }
 
-        let mut findings: Vec<_> =
-            findings.into_iter().map(finding::Finding::into_citation).collect();
-        findings.sort_by_key(review::rank);
-        if findings.len() > MOST_FINDINGS {
-            report = report
-                .warning(format!("kept the worst {MOST_FINDINGS} of {} findings", findings.len()));
-            findings.truncate(MOST_FINDINGS);
+        let (findings, total) = findings.worst_first();
+        if total > findings.len() {
+            report =
+                report.warning(format!("kept the worst {} of {total} findings", findings.len()));
         }
         report.summary = count(findings.len(), "finding");
+        let text = report::text(&findings, &report.evidence);
         Ok(report
             .status(Status::Answered)
-            .headline(review::headline(&findings))
-            .text(review::text(&findings))
+            .headline(report::headline(&findings))
+            .text(text)
             .results(findings)
             .results(support)
-            .results([modules.citation()]))
+            .results([diagram]))
+    }
+
+    /// Whether a comment silences the rule at one of these lines.
+    fn is_silenced(&self, rule: &str, path: &str, start_line: u32, end_line: u32) -> bool {
+        self.silences.cover(rule, path, Some(Span { start_line, end_line }))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Where each defined name occurs, by text. Text sees what a parser does not: strings, templates,
 //! settings and the bodies of macros.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use sleuth_code_graph::Language;
 use sleuth_heuristics::paths::{self, Role};
@@ -10,13 +10,15 @@ use sleuth_sdk::syntax::{self, FileMentions};
 use sleuth_sdk::types::Scope;
 use sleuth_sdk::{Result, files, ui};
 
+use crate::clock::Stage;
 use crate::fragments::Fragments;
 use crate::survey::Survey;
+use crate::{Review, unused};
 
 /// A name with more mentions than this is in use, and no more of them are kept.
 pub const MOST_KEPT: usize = 48;
-const FILES_A_CALL: usize = 1000;
-const MOST_FILES: u32 = 60_000;
+const FILES_A_PAGE: usize = 2500;
+const MOST_FILES: u32 = 300_000;
 /// A name that more files define than this says nothing about which of them is meant.
 const MOST_DEFINERS: usize = 3;
 const NOT_CODE: &str = "css csv lock log map mo po pot svg";
@@ -35,6 +37,8 @@ struct Name {
     definers: Vec<usize>,
     /// The files whose module name it is.
     modules: Vec<usize>,
+    /// Only then are its mentions kept.
+    is_judged: bool,
     is_documented: bool,
     is_quoted_in_a_test: bool,
 }
@@ -43,55 +47,39 @@ pub struct Mentions<'a> {
     names: HashMap<&'a str, Name>,
     /// For each file of the survey, the files whose top-level names it holds, or whose module it
     /// names in a string, as a command or a plugin is named.
-    pub named_files: Vec<BTreeSet<usize>>,
+    pub named_files: Vec<Vec<usize>>,
     fragments: Fragments,
-    /// Whether every file was read. If not, the files under review were.
+    /// Whether every file was read. If not, only what is private to a file can be judged.
     pub is_complete: bool,
 }
 
 impl<'a> Mentions<'a> {
-    pub fn count(survey: &'a Survey) -> Result<Self> {
-        let mut names: HashMap<&str, Name> = HashMap::new();
-        for (position, file) in survey.files.iter().enumerate() {
-            names.entry(paths::module_name(&file.path)).or_default().modules.push(position);
-            for definition in &file.definitions {
-                let name =
-                    names.entry(definition.name.trim_matches(['#', '$', '?', '!'])).or_default();
-                let is_top_level = !is_among(&definition.kind, "method field variant module")
-                    && !definition.is("local");
-                if (is_top_level
-                    || definition.kind == "method"
-                        && matches!(file.language, Language::Go | Language::Rust))
-                    && name.definers.last() != Some(&position)
-                {
-                    name.definers.push(position);
-                }
-            }
-        }
-        let words: Vec<_> = names.keys().copied().collect();
-        let mut mentions = Self {
-            names,
-            named_files: vec![BTreeSet::new(); survey.files.len()],
-            fragments: Fragments::find()?,
-            is_complete: survey.is_complete,
-        };
+    pub fn count(review: &'a Review) -> Result<Self> {
+        let survey = &review.survey;
         let listing = files::paths(&Scope::all(), &[], MOST_FILES)?;
-        mentions.is_complete &= !listing.truncated;
+        let is_complete = survey.shortfall.is_none() && !listing.truncated;
+        let mut mentions = Self {
+            names: sought_names(survey, is_complete),
+            named_files: vec![Vec::new(); survey.files.len()],
+            fragments: Fragments::find()?,
+            is_complete,
+        };
         let mut paths: Vec<_> = survey.subjects().map(|(_, file)| file.path.clone()).collect();
-        if mentions.is_complete {
+        if is_complete {
             let is_subject =
                 |path: &str| survey.position(path).is_some_and(|it| survey.is_subject(it));
             paths
                 .extend(listing.paths.into_iter().filter(|it| !is_subject(it) && may_use_code(it)));
         }
-        let sought: Vec<_> = words.iter().map(|&word| word.to_owned()).collect();
-        for (index, batch) in paths.chunks(FILES_A_CALL).enumerate() {
-            ui::progress(
-                "files searched for uses",
-                (index * FILES_A_CALL) as u64,
-                Some(paths.len() as u64),
-            )?;
-            let found = syntax::mentions(&sought, &Scope::paths(batch), MOST_KEPT as u32 + 1)?;
+        let words: Vec<_> = mentions.names.keys().map(|&word| word.to_owned()).collect();
+        for (index, page) in paths.chunks(FILES_A_PAGE).enumerate() {
+            if index > 0 && review.clock.must_end(Stage::FindingUses) {
+                mentions.is_complete = false;
+                break;
+            }
+            let done = (index * FILES_A_PAGE) as u64;
+            ui::progress("files searched for uses", done, Some(paths.len() as u64))?;
+            let found = syntax::mentions(&words, &Scope::paths(page), MOST_KEPT as u32 + 1)?;
             found.iter().for_each(|file| mentions.add(survey, &words, file));
         }
         Ok(mentions)
@@ -99,11 +87,17 @@ impl<'a> Mentions<'a> {
 
     /// Outside comments and documentation, definitions included.
     pub fn of(&self, name: &str) -> &[Mention] {
-        self.names.get(name.trim_matches(['#', '$', '?', '!'])).map_or(&[], |name| &name.mentions)
+        self.names.get(as_word(name)).map_or(&[], |name| &name.mentions)
     }
 
     pub fn is_documented(&self, name: &str) -> bool {
         self.names.get(name).is_some_and(|name| name.is_documented)
+    }
+
+    /// The files that a mention of the name is taken to lead to.
+    pub fn files_named(&self, name: &str) -> impl Iterator<Item = usize> {
+        let lists = self.names.get(name).into_iter().flat_map(|it| [&it.definers, &it.modules]);
+        lists.filter(|files| files.len() <= MOST_DEFINERS).flatten().copied()
     }
 
     pub fn is_quoted_in_a_test(&self, module: &str) -> bool {
@@ -114,20 +108,20 @@ impl<'a> Mentions<'a> {
         self.fragments.may_be_assembled(name, language)
     }
 
-    fn add(&mut self, survey: &Survey, words: &[&'a str], file: &FileMentions) {
+    fn add(&mut self, survey: &Survey, words: &[String], file: &FileMentions) {
         let (path, role) = (&file.path, paths::role(&file.path));
         let (position, language) = (survey.position(path), Language::of(path));
         let is_documentation =
             role == Role::Documentation && !is_among(paths::extension(path), "html mdx");
         for mention in &file.mentions {
-            let word = words[mention.name as usize];
+            let word = &*words[mention.name as usize];
             let Some(name) = self.names.get_mut(word) else { continue };
             if is_documentation {
                 name.is_documented = true;
                 continue;
             }
             name.is_quoted_in_a_test |= role == Role::Test && mention.follows_quote;
-            if name.mentions.len() <= MOST_KEPT {
+            if name.is_judged && name.mentions.len() <= MOST_KEPT {
                 name.mentions
                     .push(Mention { file: position.map(|it| it as u32), line: mention.line });
             }
@@ -140,7 +134,45 @@ impl<'a> Mentions<'a> {
                 self.named_files[position].extend(name.definers.iter().filter(is_kin));
             }
         }
+        if let Some(named) = position.map(|position| &mut self.named_files[position]) {
+            named.sort_unstable();
+            named.dedup();
+            named.shrink_to_fit();
+        }
     }
+}
+
+/// A name as it stands in text, without the signs that some languages allow in it.
+pub fn as_word(name: &str) -> &str {
+    name.trim_matches(['#', '$', '?', '!'])
+}
+
+fn sought_names(survey: &Survey, is_complete: bool) -> HashMap<&str, Name> {
+    let mut names: HashMap<&str, Name> = HashMap::new();
+    for (position, file) in survey.files.iter().enumerate() {
+        if is_complete {
+            names.entry(paths::module_name(&file.path)).or_default().modules.push(position);
+        }
+        for (definition, symbol) in file.definitions.iter().zip(file.symbols()) {
+            let is_suspect = unused::is_suspect(&symbol);
+            let is_decidable_alone = is_suspect && unused::is_confined(&symbol);
+            if !is_complete && !is_decidable_alone {
+                continue;
+            }
+            let name = names.entry(as_word(&definition.name)).or_default();
+            // Whether a variant is public depends on where its enum is named.
+            name.is_judged |= is_suspect || definition.kind == "enum";
+            let is_linked = match &*definition.kind {
+                "method" => matches!(file.language, Language::Go | Language::Rust),
+                kind => !is_among(kind, "field variant module") && !definition.is("local"),
+            };
+            if is_linked && !unused::is_confined(&symbol) && name.definers.last() != Some(&position)
+            {
+                name.definers.push(position);
+            }
+        }
+    }
+    names
 }
 
 /// A bundle repeats the source, dead parts and all.

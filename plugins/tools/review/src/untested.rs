@@ -2,11 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use sleuth_code_graph::{File, Language};
+use sleuth_code_graph::File;
 use sleuth_heuristics::paths::{self, Role};
 use sleuth_heuristics::prose::count;
 use sleuth_sdk::Citation;
 
+use crate::Review;
+use crate::baseline::{Baseline, Earlier};
 use crate::finding::{Finding, Risk};
 use crate::mentions::Mentions;
 use crate::survey::Survey;
@@ -14,23 +16,23 @@ use crate::survey::Survey;
 /// A shorter file is not worth a finding.
 const FEWEST_LINES: u32 = 15;
 
-pub fn findings(survey: &Survey, mentions: &Mentions) -> Vec<Finding> {
-    let has_tests = |file: &File| {
-        file.role == Role::Test || file.definitions.iter().any(|definition| definition.is("test"))
-    };
+pub fn findings(review: &Review, mentions: &Mentions) -> Vec<Finding> {
+    let survey = &review.survey;
     let tests: Vec<_> =
-        (0..survey.files.len()).filter(|&position| has_tests(&survey.files[position])).collect();
-    let has_code = |file: &File| {
-        file.total_lines >= FEWEST_LINES
-            && file.definitions.iter().any(|definition| {
-                matches!(&*definition.kind, "function" | "method") && !definition.is("declaration")
-            })
+        (0..survey.files.len()).filter(|&it| survey.summaries[it].has_tests).collect();
+    let has_code = |position: usize| {
+        survey.files[position].total_lines >= FEWEST_LINES
+            && survey.summaries[position].has_functions
     };
     if tests.is_empty() {
-        let sources = survey.subjects().filter(|(_, file)| has_code(file)).count();
+        let sources = survey.subjects().filter(|&(position, _)| has_code(position)).count();
         let has_other_tests =
             survey.modules.paths.iter().any(|path| paths::role(path) == Role::Test);
-        return Vec::from_iter((sources > 0 && !has_other_tests).then(|| no_tests(sources)));
+        let is_new =
+            review.baseline.as_ref().is_none_or(|it| it.earlier_files().any(Earlier::has_tests));
+        return Vec::from_iter(
+            (sources > 0 && !has_other_tests && is_new).then(|| no_tests(sources)),
+        );
     }
     let mut is_reached = vec![false; survey.files.len()];
     spread(survey, mentions, tests.clone(), &mut is_reached);
@@ -40,14 +42,19 @@ pub fn findings(survey: &Survey, mentions: &Mentions) -> Vec<Finding> {
         !imported.contains(position) && mentions.is_quoted_in_a_test(paths::module_name(&file.path))
     });
     spread(survey, mentions, loaded.map(|(position, _)| position).collect(), &mut is_reached);
+    let earlier =
+        review.baseline.as_ref().map(|it| (it, reached_before(survey, mentions, it, &is_reached)));
     // Tests in one language say nothing of the files in another.
-    let is_tested_language =
-        |language: Language| tests.iter().any(|&test| survey.files[test].language == language);
+    let tested_languages: BTreeSet<_> =
+        tests.iter().map(|&test| survey.files[test].language).collect();
     let is_untested = |&(position, file): &(usize, &std::rc::Rc<File>)| {
         !is_reached[position]
-            && has_code(file)
-            && is_tested_language(file.language)
+            && has_code(position)
+            && tested_languages.contains(&file.language)
             && !paths::is_chore(&file.path)
+            && earlier.as_ref().is_none_or(|(baseline, was_reached)| {
+                was_reached[position] || baseline.is_added(&file.path)
+            })
     };
     let mut files: Vec<_> = survey.subjects().filter(is_untested).collect();
     files.sort_by_key(|(_, file)| std::cmp::Reverse(file.total_lines));
@@ -66,6 +73,33 @@ pub fn findings(survey: &Survey, mentions: &Mentions) -> Vec<Finding> {
                 .to_owned(),
     };
     files.iter().map(finding).collect()
+}
+
+/// The files that a test reaches now, or did through an import or a name that the change removed.
+fn reached_before(
+    survey: &Survey,
+    mentions: &Mentions,
+    baseline: &Baseline,
+    is_reached: &[bool],
+) -> Vec<bool> {
+    let mut was_reached = is_reached.to_vec();
+    let (mut waiting, mut starts): (Vec<_>, _) = (baseline.earlier_files().collect(), Vec::new());
+    loop {
+        // Nothing is known of what reached a deleted file, so one that is gone counts as reached.
+        let is_start = |earlier: &mut &Earlier| {
+            let position = earlier.path_now.as_deref().map(|path| survey.position(path));
+            earlier.has_tests() || position.is_none_or(|it| it.is_some_and(|it| was_reached[it]))
+        };
+        for earlier in waiting.extract_if(.., is_start) {
+            starts
+                .extend(earlier.imported(&survey.modules).filter_map(|path| survey.position(path)));
+            starts.extend(earlier.lost_names.iter().flat_map(|name| mentions.files_named(name)));
+        }
+        if starts.is_empty() {
+            return was_reached;
+        }
+        spread(survey, mentions, std::mem::take(&mut starts), &mut was_reached);
+    }
 }
 
 fn spread(survey: &Survey, mentions: &Mentions, mut pending: Vec<usize>, is_reached: &mut [bool]) {

@@ -9,6 +9,7 @@ use sleuth_sdk::types::Scope;
 use sleuth_sdk::{Citation, Result};
 
 use super::surface::Surface;
+use crate::baseline::Baseline;
 use crate::finding::{Finding, Risk};
 use crate::mentions::Mentions;
 use crate::survey::Survey;
@@ -93,6 +94,10 @@ fn is_script(file: &File) -> bool {
                 || (definition.is("decorated") && definition.container.is_none())
         })
         || (1..=file.total_lines).any(is_statement)
+}
+
+pub fn is_newly_unused(file: &File, baseline: &Baseline) -> bool {
+    baseline.is_added(&file.path) || baseline.has_fewer_mentions(paths::stem(&file.path))
 }
 
 pub fn finding(file: &File) -> Finding {

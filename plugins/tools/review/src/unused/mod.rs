@@ -2,21 +2,29 @@
 //! occurs anywhere outside comments and dead code counts as used.
 
 mod exempt;
+mod exempt_in_file;
 mod files;
 mod frameworks;
 mod manifests;
 mod surface;
+mod suspects;
+
+use std::collections::{BTreeMap, BTreeSet};
 
 use sleuth_code_graph::{Language, Symbol};
 use sleuth_heuristics::prose::count;
 use sleuth_heuristics::text::escaped;
-use sleuth_sdk::Result;
 use sleuth_sdk::search::{self, Pattern};
+use sleuth_sdk::{Result, syntax};
 
 use self::exempt::Exemptions;
 use self::surface::Surface;
+pub use self::suspects::{DroppedNames, suspects, trimmed};
+use crate::Review;
+use crate::baseline::Baseline;
+use crate::clock::Stage;
 use crate::finding::{Finding, Risk};
-use crate::mentions::{MOST_KEPT, Mention, Mentions};
+use crate::mentions::{MOST_KEPT, Mention, Mentions, as_word};
 use crate::survey::Survey;
 
 /// How long a chain of dead code that only dead code uses is followed.
@@ -29,73 +37,157 @@ struct Candidate {
     uses: Vec<Mention>,
 }
 
-pub fn findings(survey: &Survey, mentions: &Mentions) -> Result<Vec<Finding>> {
+/// Some definitions, by the position of their file.
+#[derive(Default)]
+struct Regions(BTreeMap<usize, Vec<Symbol>>);
+
+impl Regions {
+    fn add(&mut self, candidate: &Candidate) {
+        self.0.entry(candidate.file).or_default().push(candidate.symbol.clone());
+    }
+
+    fn in_file(&self, file: usize) -> impl Iterator<Item = &Symbol> {
+        self.0.get(&file).into_iter().flatten()
+    }
+
+    fn hold(&self, mention: &Mention) -> bool {
+        mention
+            .file
+            .is_some_and(|file| self.in_file(file as usize).any(|it| holds(it, mention.line)))
+    }
+}
+
+pub fn findings<'a>(
+    review: &'a Review,
+    mentions: &Mentions,
+) -> Result<impl Iterator<Item = Finding> + use<'a>> {
+    let survey = &review.survey;
     let surface = Surface::of(survey, mentions)?;
     let exemptions = Exemptions::new(survey, mentions);
-    let dead_files =
+    let mut dead_files =
         if mentions.is_complete { files::unused(survey, mentions, &surface)? } else { Vec::new() };
     let mut candidates = Vec::new();
     for (position, file) in survey.subjects().filter(|(position, _)| !dead_files.contains(position))
     {
-        for symbol in file.symbols().filter(|symbol| rule(symbol).is_some()) {
-            let all = mentions.of(&symbol.name);
-            let is_confined = is_confined(&symbol);
-            // A C header that was not read may paste the name together.
-            let is_decidable =
-                mentions.is_complete || (is_confined && file.language != Language::C);
-            if all.is_empty() || all.len() > MOST_KEPT || !is_decidable {
-                continue;
-            }
-            let is_use = |mention: &&Mention| match mention.file.map(|file| file as usize) {
-                Some(file) if file == position && holds(&symbol, mention.line) => false,
-                // Another file's own definition of the name is what its mentions mean.
-                Some(file) if file != position && is_confined => {
-                    !survey.files[file].definitions.iter().any(|other| other.name == symbol.name)
-                }
-                Some(file) if file == position => !is_declaration(&symbol, mention.line),
-                _ => true,
-            };
-            let uses = all.iter().filter(is_use).copied().collect();
-            candidates.push(Candidate { file: position, symbol, uses });
-        }
+        let suspects = file.symbols().filter(is_suspect);
+        candidates
+            .extend(suspects.filter_map(|symbol| candidate(survey, mentions, position, symbol)));
     }
+    if !mentions.is_complete {
+        candidates = decidable_alone(candidates)?;
+    }
+    let mut dead = sweep(candidates, |Candidate { file, symbol, .. }| {
+        let rule = rule(symbol).unwrap_or_default();
+        // What is kept on purpose keeps alive what it uses.
+        Ok(review.is_silenced(rule, &symbol.file.path, symbol.span.start_line, symbol.line)
+            || surface.holds(*file, symbol)
+            || exemptions.cover(symbol)
+            || is_taken_by_value(review, symbol)?)
+    })?;
+    drop_parts(&mut dead);
+    if let Some(baseline) = &review.baseline {
+        dead = newly_dead(dead, baseline);
+        dead_files.retain(|&position| files::is_newly_unused(&survey.files[position], baseline));
+    }
+    dead.sort_by_key(|candidate| std::cmp::Reverse(length(&candidate.symbol)));
+    let dead_files = dead_files.into_iter().map(|position| files::finding(&survey.files[position]));
+    Ok(dead_files.chain(dead.into_iter().map(|it| finding(&it))))
+}
 
-    let mut dead: Vec<Candidate> = Vec::new();
-    let mut dead_by_file: Vec<Vec<Symbol>> = vec![Vec::new(); survey.files.len()];
+pub fn is_suspect(symbol: &Symbol) -> bool {
+    symbol.is(suspects::SUSPECT)
+}
+
+/// None if its name is mentioned so often that it must be in use.
+fn candidate(
+    survey: &Survey,
+    mentions: &Mentions,
+    position: usize,
+    symbol: Symbol,
+) -> Option<Candidate> {
+    let all = mentions.of(&symbol.name);
+    if all.is_empty() || all.len() > MOST_KEPT {
+        return None;
+    }
+    let is_use = |mention: &&Mention| match mention.file.map(|file| file as usize) {
+        Some(file) if file == position => {
+            !holds(&symbol, mention.line) && !is_declaration(&symbol, mention.line)
+        }
+        // Another file's own definition of the name is what its mentions mean.
+        Some(file) if is_confined(&symbol) => {
+            !survey.summaries[file].dropped.contains(&symbol.name)
+                && !survey.files[file].definitions.iter().any(|other| other.name == symbol.name)
+        }
+        _ => true,
+    };
+    Some(Candidate { file: position, uses: all.iter().filter(is_use).copied().collect(), symbol })
+}
+
+/// Those that can be judged without having read every file.
+fn decidable_alone(mut candidates: Vec<Candidate>) -> Result<Vec<Candidate>> {
+    candidates.retain(|candidate| is_confined(&candidate.symbol));
+    // In C, a macro in a header can name what is private to the file that includes it.
+    let in_c = candidates.iter().filter(|it| it.symbol.file.language == Language::C);
+    let names: BTreeSet<_> = in_c.map(|it| as_word(&it.symbol.name).to_owned()).collect();
+    if !names.is_empty() {
+        let names = Vec::from_iter(names);
+        let counts = syntax::count_files(&names)?;
+        let shared: BTreeSet<_> =
+            names.iter().zip(counts).filter(|(_, files)| *files > 1).map(|it| it.0).collect();
+        candidates.retain(|it| !shared.contains(&it.symbol.name));
+    }
+    Ok(candidates)
+}
+
+/// The candidates that have no uses but in each other, and are not exempt.
+fn sweep(
+    mut candidates: Vec<Candidate>,
+    is_exempt: impl Fn(&Candidate) -> Result<bool>,
+) -> Result<Vec<Candidate>> {
+    let (mut dead, mut regions) = (Vec::new(), Regions::default());
     for _ in 0..MOST_ROUNDS {
-        let is_in_dead_code = |mention: &Mention| {
-            mention.file.is_some_and(|file| {
-                dead_by_file[file as usize].iter().any(|symbol| holds(symbol, mention.line))
-            })
-        };
-        let unused: Vec<_> = candidates
-            .extract_if(.., |candidate| candidate.uses.iter().all(is_in_dead_code))
-            .collect();
+        let is_unused = |it: &mut Candidate| it.uses.iter().all(|mention| regions.hold(mention));
+        let unused: Vec<_> = candidates.extract_if(.., is_unused).collect();
+        let known = dead.len();
         for candidate in unused {
-            let symbol = &candidate.symbol;
-            if !surface.holds(candidate.file, symbol)
-                && !exemptions.cover(symbol)
-                && !is_taken_by_value(symbol)?
-            {
-                dead_by_file[candidate.file].push(symbol.clone());
+            if !is_exempt(&candidate)? {
+                regions.add(&candidate);
                 dead.push(candidate);
             }
         }
+        if dead.len() == known {
+            break;
+        }
     }
-    dead.retain(|inner| {
-        !dead_by_file[inner.file].iter().any(|outer| {
-            let is_member = outer.is_type() && inner.symbol.owner_name() == Some(&outer.name);
-            *outer != inner.symbol
-                && (is_member
-                    || (outer.line < inner.symbol.line && holds(outer, inner.symbol.line)))
+    Ok(dead)
+}
+
+/// What lies within other dead code goes with it, and needs no finding of its own.
+fn drop_parts(dead: &mut Vec<Candidate>) {
+    let mut regions = Regions::default();
+    dead.iter().for_each(|candidate| regions.add(candidate));
+    dead.retain(|Candidate { file, symbol: inner, .. }| {
+        !regions.in_file(*file).any(|outer| {
+            let is_member = outer.is_type() && inner.owner_name() == Some(&outer.name);
+            outer != inner && (is_member || (outer.line < inner.line && holds(outer, inner.line)))
         })
     });
-    dead.sort_by_key(|candidate| std::cmp::Reverse(length(&candidate.symbol)));
-    Ok(dead_files
-        .iter()
-        .map(|&position| files::finding(&survey.files[position]))
-        .chain(dead.iter().map(finding))
-        .collect())
+}
+
+/// What the change added, what it took the last use from, and what only the latter uses.
+fn newly_dead(mut dead: Vec<Candidate>, baseline: &Baseline) -> Vec<Candidate> {
+    let mut new: Vec<_> = dead.extract_if(.., |it| !baseline.defined(&it.symbol)).collect();
+    let mut orphaned = Regions::default();
+    for _ in 0..MOST_ROUNDS {
+        let is_orphaned = |it: &mut Candidate| {
+            baseline.has_fewer_mentions(as_word(&it.symbol.name))
+                || it.uses.iter().any(|it| orphaned.hold(it))
+        };
+        let found: Vec<_> = dead.extract_if(.., is_orphaned).collect();
+        found.iter().for_each(|candidate| orphaned.add(candidate));
+        new.extend(found);
+    }
+    new
 }
 
 fn rule(symbol: &Symbol) -> Option<&'static str> {
@@ -110,7 +202,7 @@ fn rule(symbol: &Symbol) -> Option<&'static str> {
 }
 
 /// Whether the language keeps other files from naming it.
-fn is_confined(symbol: &Symbol) -> bool {
+pub fn is_confined(symbol: &Symbol) -> bool {
     let is_source = !sleuth_heuristics::paths::is_header(&symbol.file.path);
     symbol.is("private")
         && is_source
@@ -138,10 +230,13 @@ fn is_declaration(symbol: &Symbol, line: u32) -> bool {
 }
 
 /// Whether a variant's enum is iterated over or built from data, which needs no variant's name.
-fn is_taken_by_value(symbol: &Symbol) -> Result<bool> {
-    let Some(owner) = symbol.owner_name().filter(|_| symbol.kind == "variant").map(escaped) else {
+fn is_taken_by_value(review: &Review, symbol: &Symbol) -> Result<bool> {
+    let ("variant", Some(owner)) = (symbol.kind.as_str(), symbol.owner_name().map(escaped)) else {
         return Ok(false);
     };
+    if review.clock.must_end(Stage::Judging) {
+        return Ok(true);
+    }
     let pattern = format!(
         r"\b{owner}(\(|\[|\.(values|valueOf|__members__)|::(iter|from|try_from))|\b(in|of|typeof|as) {owner}\b[^.]|[(=,] ?{owner}[,)]"
     );

@@ -78,10 +78,7 @@ impl<'a> Surface<'a> {
             });
         }
         if symbol.is("private") {
-            // A header's static functions are there for whoever includes it.
-            return file.language == Language::C
-                && paths::is_header(&file.path)
-                && !symbol.is_member();
+            return false;
         }
         let is_offered = match file.language {
             // A public method goes wherever a value of its type does.
@@ -95,16 +92,9 @@ impl<'a> Surface<'a> {
                 symbol.is("exported") && (self.is_open(position) || symbol.kind == "macro")
             }
             Language::JavaScript => {
-                self.is_open(position)
-                    || !symbol.is("exported")
-                    || symbol.container.is_some()
-                    || file.line(symbol.line).contains("export default")
+                self.is_open(position) || !symbol.is("exported") || symbol.container.is_some()
             }
-            Language::C => {
-                paths::is_header(&file.path)
-                    || symbol.is_function()
-                    || is_among(&symbol.kind, "variable constant")
-            }
+            Language::C => false,
             _ => self.is_open(position),
         };
         is_offered || self.mentions.is_documented(&symbol.name)
@@ -196,6 +186,20 @@ impl<'a> Surface<'a> {
             .filter_map(|path| self.survey.position(path))
             .filter(|other| !lists_its_names(other))
             .collect()
+    }
+}
+
+/// Whether it is public whatever the other files say. [`Surface::holds`] judges the rest.
+pub fn is_always_public(symbol: &Symbol) -> bool {
+    let (language, is_private) = (symbol.file.language, symbol.is("private"));
+    match language {
+        _ if symbol.is("local") || symbol.kind == "variant" => false,
+        // A header's static functions are there for whoever includes it.
+        Language::C if paths::is_header(&symbol.file.path) => !(is_private && symbol.is_member()),
+        Language::C => !is_private && is_among(&symbol.kind, "function method variable constant"),
+        Language::Python | Language::Rust => false,
+        Language::Go | Language::JavaScript => !is_private && symbol.is_member(),
+        _ => !is_private,
     }
 }
 

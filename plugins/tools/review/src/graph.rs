@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 /// The strongly connected components that have several nodes, by Kosaraju's two passes.
-pub fn tangles(edges: &[Vec<usize>]) -> Vec<Vec<usize>> {
+pub fn strong_components(edges: &[Vec<usize>]) -> Vec<Vec<usize>> {
     let (mut finished, mut is_seen) = (Vec::new(), vec![false; edges.len()]);
     let mut stack: Vec<_> = (0..edges.len()).map(|node| (node, false)).collect();
     while let Some((node, is_finished)) = stack.pop() {
@@ -18,7 +18,7 @@ pub fn tangles(edges: &[Vec<usize>]) -> Vec<Vec<usize>> {
     for (from, targets) in edges.iter().enumerate() {
         targets.iter().for_each(|&to| reversed[to].push(from));
     }
-    let (mut tangles, mut is_placed) = (Vec::new(), vec![false; edges.len()]);
+    let (mut components, mut is_placed) = (Vec::new(), vec![false; edges.len()]);
     for start in finished.into_iter().rev() {
         let (mut members, mut pending) = (Vec::new(), vec![start]);
         while let Some(node) = pending.pop() {
@@ -28,21 +28,25 @@ pub fn tangles(edges: &[Vec<usize>]) -> Vec<Vec<usize>> {
             }
         }
         members.sort_unstable();
-        tangles.extend((members.len() > 1).then_some(members));
+        components.extend((members.len() > 1).then_some(members));
     }
-    tangles
+    components
 }
 
-pub fn shortest_ring(edges: &[Vec<usize>], start: usize) -> Vec<usize> {
+/// The nodes on a shortest way from `start` to `end`, without `end`. Empty if there is none.
+pub fn shortest_path(edges: &[Vec<usize>], start: usize, end: usize) -> Vec<usize> {
     let (mut came_from, mut queue) = (BTreeMap::new(), VecDeque::from([start]));
     while let Some(node) = queue.pop_front() {
         for &next in &edges[node] {
-            if next == start {
-                let mut ring: Vec<_> =
+            if next == end {
+                let mut path: Vec<_> =
                     std::iter::successors(Some(node), |node| came_from.get(node).copied())
                         .collect();
-                ring.reverse();
-                return ring;
+                path.reverse();
+                return path;
+            }
+            if next == start {
+                continue;
             }
             came_from.entry(next).or_insert_with(|| {
                 queue.push_back(next);
