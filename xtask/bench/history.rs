@@ -14,7 +14,7 @@ use self::generator::BUSY_FILE;
 use super::timing::Bench;
 use crate::output;
 
-const COMMITS: usize = 20_000;
+const COMMITS: usize = 50_000;
 const FILES: usize = 500;
 
 pub fn run(bench: &Bench) -> anyhow::Result<()> {

@@ -14,7 +14,7 @@ use crate::capability::files::Caveat;
 use crate::capability::{Result, text};
 
 pub(super) const LARGEST_FILE_MIB: u64 = 16;
-const LARGEST_FILE: u64 = LARGEST_FILE_MIB << 20;
+pub(super) const LARGEST_FILE: u64 = LARGEST_FILE_MIB << 20;
 
 /// Why a version's text is not to be had.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -74,6 +74,7 @@ impl Reader<'_> {
         let mut bytes = Vec::new();
         match version.id {
             Some(id) if id.is_empty_blob() => {}
+            Some(id) if self.read_packed(&id, &mut bytes) == Some(Kind::Blob) => {}
             Some(id) => {
                 match self.repository.try_find_header(id).map_err(failed("cannot read history"))? {
                     None => return Ok(Err(Withheld::Missing)),

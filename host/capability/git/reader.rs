@@ -4,8 +4,9 @@ use std::cell::{Cell, OnceCell, RefCell};
 
 use gix::ObjectId;
 use gix::hashtable::HashSet;
-use gix::objs::{CommitRefIter, Find, Kind};
+use gix::objs::{CommitRefIter, Data, Find, Kind};
 
+use super::packs::PackReader;
 use super::view::View;
 use super::{Git, Progress, failed};
 use crate::capability::{Deadline, Error, Result, text};
@@ -24,6 +25,9 @@ pub(super) struct Reader<'a> {
     pub(super) index: OnceCell<gix::index::File>,
     mailmap: OnceCell<gix::mailmap::Snapshot>,
     buffer: RefCell<Vec<u8>>,
+    packs: RefCell<PackReader<'a>>,
+    /// Shortens ids. Unlike `repository`, it does not look for new packs each time.
+    pub(super) abbreviator: gix::Repository,
 }
 
 /// What a walk needs of a commit.
@@ -50,6 +54,8 @@ impl<'a> Reader<'a> {
         // The commit-graph file is only a cache, and git too ignores it in a shallow clone.
         let graph =
             boundary.is_empty().then(|| repository.commit_graph_if_enabled().ok()?).flatten();
+        let mut abbreviator = repository.clone();
+        abbreviator.objects.refresh_never();
         Ok(Self {
             git,
             repository,
@@ -62,6 +68,8 @@ impl<'a> Reader<'a> {
             index: OnceCell::new(),
             mailmap: OnceCell::new(),
             buffer: RefCell::default(),
+            packs: RefCell::new(PackReader::new(git.packs())),
+            abbreviator,
         })
     }
 
@@ -158,16 +166,25 @@ impl<'a> Reader<'a> {
         if id.is_empty_tree() || id.is_empty_blob() {
             return Ok(&[]);
         }
-        match self
-            .repository
-            .objects
-            .try_find(&id, buffer)
-            .map_err(failed("cannot read history"))?
-        {
+        match self.find(&id, buffer).map_err(failed("cannot read history"))? {
             Some(object) if object.kind == kind => Ok(object.data),
             Some(_) => Err(Error::failed(format!("object {id} is not a {kind}"))),
             None => Err(missing(kind)),
         }
+    }
+
+    fn find<'b>(&self, id: &gix::oid, buffer: &'b mut Vec<u8>) -> gix::Result<Option<Data<'b>>> {
+        match self.read_packed(id, buffer) {
+            Some(kind) => Ok(Some(Data { kind, object_hash: id.kind(), data: buffer })),
+            None => self.repository.objects.try_find(id, buffer),
+        }
+    }
+
+    /// Fills `buffer` with an object, if it is packed and no larger than a file may be.
+    pub(super) fn read_packed(&self, id: &gix::oid, buffer: &mut Vec<u8>) -> Option<Kind> {
+        let (kind, data) = self.packs.borrow_mut().read(id)?;
+        buffer.clone_from(&data);
+        Some(kind)
     }
 
     pub(super) fn mailmap(&self) -> &gix::mailmap::Snapshot {
@@ -200,9 +217,9 @@ impl Find for Reader<'_> {
         &self,
         id: &gix::oid,
         buffer: &'b mut Vec<u8>,
-    ) -> gix::Result<Option<gix::objs::Data<'b>>> {
+    ) -> gix::Result<Option<Data<'b>>> {
         self.deadline.check().map_err(gix::Error::from_error)?;
-        self.repository.objects.try_find(id, buffer)
+        self.find(id, buffer)
     }
 }
 

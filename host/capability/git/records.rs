@@ -43,7 +43,7 @@ impl Reader<'_> {
             let kept = body.floor_char_boundary(LONGEST_BODY);
             Commit {
                 id: id.to_string(),
-                short_id: id.attach(&self.repository).shorten_or_id().to_string(),
+                short_id: id.attach(&self.abbreviator).shorten_or_id().to_string(),
                 parents: commit.parents().map(|parent| parent.to_string()).collect(),
                 author,
                 authored: moment(authored),
