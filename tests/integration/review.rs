@@ -133,6 +133,10 @@ fn a_comment_silences_a_finding() {
             def _kept():\n    _helper()\n\ndef _helper():\n    pass\n\n\
             def _other_rule():  # sleuth-ignore[hotspot]\n    pass\n",
         ),
+        (
+            "src/main.rs",
+            "struct A;\n#[allow(dead_code)]\nimpl A {\n    fn idle() {}\n}\nfn main() { A; }\n",
+        ),
         ("b.py", "# sleuth-ignore-file[unused-function]\nimport a\n\ndef _quiet():\n    pass\n"),
     ]);
     assert_eq!(unused(&environment, &[]), ["_other_rule"]);

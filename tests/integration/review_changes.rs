@@ -4,13 +4,14 @@ use serde_json::Value;
 
 use crate::environment::Environment;
 
+const BRANCH: &str = "    if input():\n        print(1)\n";
 const OLD: &str = "def _old_leftover():\n    return 1\n";
 const PRICES: &str = "def _round(x):\n    return int(x)\n\n\ndef _net(x):\n    return _round(x)\n\n\n\
     def price(x):\n    return _net(x)\n";
 
 /// It starts with an unused function, an import cycle and an untested file, on a branch.
 fn shop() -> Environment {
-    let long = |name: &str| format!("def {name}():\n{}", "    print(1)\n".repeat(20));
+    let long = |name: &str| format!("def {name}():\n{}", BRANCH.repeat(10));
     let it = Environment::with(&[
         ("pyproject.toml", "[project]\nname = \"shop\"\n"),
         ("shop/__init__.py", ""),
@@ -71,7 +72,7 @@ fn what_a_change_adds_is_reported_committed_or_not() {
     repository.write("shop/old.py", format!("{OLD}\n\ndef _new_leftover():\n    return 2\n"));
     commit(&repository);
     repository.write("shop/prices.py", format!("\nimport shop.cart\n{PRICES}"));
-    repository.write("shop/tax/vat.py", format!("def vat():\n{}", "    print(1)\n".repeat(20)));
+    repository.write("shop/tax/vat.py", format!("def vat():\n{}", BRANCH.repeat(10)));
     let expected = [
         "Import cycle among 2 files",
         "No test reaches shop/tax/vat.py",

@@ -46,6 +46,14 @@ impl<'a> Findings<'a> {
         }
     }
 
+    pub fn paths_of(&self, rule: &str) -> Vec<String> {
+        self.kept
+            .iter()
+            .filter(|it| it.rule == rule)
+            .filter_map(|it| it.place.path.clone())
+            .collect()
+    }
+
     /// With how many there were in all.
     pub fn worst_first(mut self) -> (Vec<Citation>, usize) {
         self.keep_worst();

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use sleuth_heuristics::prose::{count, day, shortened};
+use sleuth_heuristics::prose::{day, shortened};
 use sleuth_heuristics::text::is_among;
 use sleuth_heuristics::words;
 use sleuth_sdk::Result;
@@ -72,7 +72,7 @@ pub fn findings(review: &Review) -> Result<Vec<Finding>> {
             hotspot.commits =
                 commits.into_iter().map(|it| blame.commits[it as usize].clone()).collect();
         }
-        hotspots.extend(functions.into_iter().filter(|it| it.commits.len() >= FEWEST_COMMITS));
+        hotspots.extend(functions.into_iter().filter(Hotspot::is_hot));
     }
     hotspots.sort_by_key(|it| Reverse(it.score()));
     Ok(hotspots.iter().take(MOST_HOTSPOTS).map(Hotspot::finding).collect())
@@ -124,6 +124,12 @@ impl Hotspot {
         self.commits.iter().filter(is_fix)
     }
 
+    /// Code that changes without breaking is a problem only if it is very complex or very busy.
+    fn is_hot(&self) -> bool {
+        self.commits.len() >= FEWEST_COMMITS
+            && (self.fixes().next().is_some() || self.score() >= SCORES[0])
+    }
+
     fn score(&self) -> usize {
         self.complexity.score * (self.commits.len() + self.fixes().count())
     }
@@ -143,11 +149,11 @@ impl Hotspot {
         ];
         if let Some(latest) = self.fixes().next() {
             evidence[1] += &format!(
-                " {} something, most recently {}: \"{}\"",
+                " {} {} \"{}\"",
                 if fixes == 1 {
-                    count(1, "commit") + " fixed"
+                    "One was a fix:".to_owned()
                 } else {
-                    format!("{fixes} of them fixed")
+                    format!("{fixes} were fixes, the latest")
                 },
                 latest.short_id,
                 shortened(&latest.subject, 80)

@@ -161,6 +161,10 @@ impl Review {
             }
         }
         findings.extend(cycles);
+        // A file that should be deleted needs no test.
+        let unused_files = findings.paths_of("unused-file");
+        untested
+            .retain(|it| it.place.path.as_ref().is_none_or(|path| !unused_files.contains(path)));
         findings.extend(untested);
         let oversized = oversized::reported(self)?;
         if arguments.category == Some(Category::Oversized) {

@@ -11,10 +11,13 @@ use crate::Review;
 use crate::baseline::{Baseline, Earlier};
 use crate::finding::{Finding, Risk};
 use crate::mentions::Mentions;
+use crate::source::{Complexity, read};
 use crate::survey::Survey;
 
 /// A shorter file is not worth a finding.
 const FEWEST_LINES: u32 = 15;
+/// Nor is one shorter than this, unless it has a branch or a loop.
+const FEWEST_STRAIGHT_LINES: u32 = 60;
 
 pub fn findings(review: &Review, mentions: &Mentions) -> Vec<Finding> {
     let survey = &review.survey;
@@ -52,6 +55,7 @@ pub fn findings(review: &Review, mentions: &Mentions) -> Vec<Finding> {
             && has_code(position)
             && tested_languages.contains(&file.language)
             && !paths::is_chore(&file.path)
+            && has_logic(file)
             && earlier.as_ref().is_none_or(|(baseline, was_reached)| {
                 was_reached[position] || baseline.is_added(&file.path)
             })
@@ -73,6 +77,11 @@ pub fn findings(review: &Review, mentions: &Mentions) -> Vec<Finding> {
                 .to_owned(),
     };
     files.iter().map(finding).collect()
+}
+
+fn has_logic(file: &File) -> bool {
+    file.total_lines >= FEWEST_STRAIGHT_LINES
+        || Complexity::of(read(&file.path).lines()).branches > 0
 }
 
 /// The files that a test reaches now, or did through an import or a name that the change removed.

@@ -14,6 +14,8 @@ const HOOKS: &str = "main Main init constructor initialize application app urlpa
     serialVersionUID serialPersistentFields readObject writeObject readResolve writeReplace readObjectNoData \
     method_missing respond_to_missing? initialize_copy inherited included extended prepended method_added \
     _asdict _start";
+const ALLOWANCES: &[&str] =
+    &["dead_code", "allow(unused)", "nolint:unused", "lint:ignore U1000", "no-unused-vars"];
 const PLAIN_DERIVES: &str =
     "derive Clone Copy Debug Default Eq Error Hash Ord PartialEq PartialOrd Serialize";
 
@@ -63,6 +65,7 @@ impl FileExemptions {
         };
         is_covered_by_kind
             || is_among(&symbol.name, HOOKS)
+            || is_allowed_by_a_linter(symbol)
             || (language == Language::C && self.may_be_pasted(symbol))
             || (language == Language::JavaScript
                 && !symbol.is("local")
@@ -75,6 +78,24 @@ impl FileExemptions {
         !stem.is_empty()
             && self.macro_arguments.get_or_init(|| macro_arguments(&symbol.file)).contains(stem)
     }
+}
+
+/// Whoever told the language's own linter to let it be has already decided to keep it.
+fn is_allowed_by_a_linter(symbol: &Symbol) -> bool {
+    let (file, first) = (&symbol.file, symbol.span.start_line);
+    let allows = |line: &str| ALLOWANCES.iter().any(|allowance| line.contains(allowance));
+    if file.language != Language::Rust {
+        return allows(file.line(symbol.line)) || allows(file.line(first - 1));
+    }
+    // In Rust the attribute may be on the `impl` or the module around it, or on the file.
+    let is_outermost = |line: &u32| file.line(*line).starts_with(char::is_alphabetic);
+    let outermost = (1..=first).rev().find(is_outermost).unwrap_or(first);
+    let attributes = (1..outermost)
+        .rev()
+        .map(|line| file.line(line))
+        .take_while(|it| it.starts_with(['#', '/']));
+    let of_the_file = (1..first).map(|line| file.line(line)).filter(|it| it.starts_with("#!["));
+    attributes.chain(of_the_file).any(allows)
 }
 
 /// The lines of attributes or decorators directly above a definition.
