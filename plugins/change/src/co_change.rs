@@ -41,7 +41,7 @@ pub fn companions(change: &Change) -> Vec<Companion> {
     let mut known: Vec<_> = change.files.iter().filter(|file| !file.is_new()).collect();
     known.sort_by_key(|file| paths::role(&file.path) != Role::Source);
     let known: Vec<_> = known.iter().take(MOST_FILES).map(|file| file.old_path.clone()).collect();
-    let Some(base) = change.subject.base().filter(|_| !known.is_empty()) else { return Vec::new() };
+    let (Some(base), [_, ..]) = (change.subject.base(), &known[..]) else { return Vec::new() };
     let mut commits = git::co_changes(&known, base, COMMITS_READ, MOST_COMMITS).unwrap_or_default();
     commits.retain(|paths| paths.len() <= LARGEST_COMMIT);
     let mut found = Vec::new();

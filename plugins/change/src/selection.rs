@@ -16,8 +16,10 @@ use crate::edits::Kind;
 use crate::reach::{Reach, Routes, holds_tests};
 use crate::stale::Stale;
 
-/// Past this many, the rest of the changed definitions count only towards the best route.
+/// Past this many, the rest of the changed definitions count as one.
 const MOST_SEEDS: usize = 200;
+/// By enough doubtful links, any test reaches anything. Coverage bears out no route fainter than this.
+const FAINTEST_ROUTE: f32 = 0.001;
 const MOST_WORDS: usize = 2000;
 /// How many files without a chain are parsed, to see that they hold tests.
 const MOST_RELATED: usize = 8;
@@ -31,12 +33,12 @@ pub struct TestFile {
     pub reason: Option<String>,
     /// Whether it uses a name that is gone, or an old signature.
     pub is_broken: bool,
-    pub signals: Signals,
+    signals: Signals,
 }
 
 /// Each is from 0 to 1.
-#[derive(Default, Clone, Copy, Debug)]
-pub struct Signals {
+#[derive(Default, Clone, Copy)]
+struct Signals {
     /// The strongest route to the change.
     nearness: f32,
     /// How much of the change it reaches, and how closely.
@@ -55,13 +57,10 @@ impl TestFile {
     fn score(&self, change: &Change) -> f32 {
         let Signals { nearness, breadth, name, place, history, words } = self.signals;
         let is_certain = self.is_broken || change.file(&self.file.path).is_some();
-        10.0 * f32::from(is_certain)
-            + nearness
-            + breadth
-            + 1.5 * name
-            + 0.5 * place
-            + 2.5 * history
-            + words
+        // Fitted to replayed commits, and rounded.
+        let likelihood =
+            0.7 * nearness + 1.7 * breadth + 2.1 * name + place + 3.2 * history + 2.2 * words;
+        if is_certain { 100.0 + likelihood } else { likelihood }
     }
 }
 
@@ -93,6 +92,11 @@ pub fn select(
     let companions = co_change::companions(change);
     add_history(&mut signals, &companions);
     add_routes(&mut signals, reach);
+
+    let is_sure =
+        |file: &TestFile| file.tests.iter().any(|&at| routes.best[at].is_some_and(|it| it.is_sure));
+    let is_near = |path: &String| signals.get(path).is_none_or(|it| it.nearness >= FAINTEST_ROUTE);
+    chosen.retain(|path, file| file.is_broken || is_sure(file) || is_near(path));
 
     let is_related = |it: &Signals| it.name >= 0.6 || it.history >= 0.2;
     let mut related: Vec<_> =
@@ -129,9 +133,10 @@ fn entry<'a>(chosen: &'a mut BTreeMap<String, TestFile>, file: &Rc<File>) -> &'a
 
 fn add_routes(signals: &mut BTreeMap<String, Signals>, reach: &Reach) {
     let mut totals: BTreeMap<&str, f32> = BTreeMap::new();
-    for seed in reach.seeds.iter().take(MOST_SEEDS) {
+    let (each, rest) = reach.seeds.split_at(reach.seeds.len().min(MOST_SEEDS));
+    for seeds in each.chunks(1).chain([rest]) {
         let mut by_file: BTreeMap<&str, (f32, f32)> = BTreeMap::new();
-        for (at, route) in Routes::to(reach, [seed], false).reached() {
+        for (at, route) in Routes::to(reach, seeds, false).reached() {
             if reach.nodes[at].node.is_test() {
                 let (best, sum) = by_file.entry(reach.nodes[at].node.path()).or_default();
                 (*best, *sum) = (best.max(route.strength), *sum + route.strength * route.strength);

@@ -121,7 +121,9 @@ impl Signature {
     pub fn objection(&self, call: &Call) -> Option<String> {
         let unknown = call.keywords.iter().filter(|name| !self.names.contains(name));
         let unknown: Vec<_> = unknown.collect();
-        if let Some(name) = unknown.first().filter(|_| !self.takes_any_keyword) {
+        if let Some(name) = unknown.first()
+            && !self.takes_any_keyword
+        {
             return Some(format!("passes `{name}`"));
         }
         let given = call.arguments.saturating_sub(unknown.len());

@@ -154,7 +154,9 @@ impl Subject {
             Self::commit(name)
         } else if git::head()?.branch.as_deref() == Some(name) {
             Self::this_branch()
-        } else if let Some((trunk, _)) = trunk_of(Some(name), name).filter(|_| !is_trunk(name)) {
+        } else if !is_trunk(name)
+            && let Some((trunk, _)) = trunk_of(Some(name), name)
+        {
             Self::between(format!("{name} (since {trunk})"), &trunk, name)
         } else {
             Self::since(name)

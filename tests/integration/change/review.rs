@@ -33,9 +33,7 @@ fn usual_companions_and_untested_code_are_named() {
         "    assert",
         "    from shop.pricing import refund\n    refund()\n    assert",
     );
-    assert!(
-        answer(&repository.ask("did I miss something")).contains("Nothing was found missing")
-    );
+    assert!(answer(&repository.ask("did I miss something")).contains("Nothing was found missing"));
 }
 
 #[test]

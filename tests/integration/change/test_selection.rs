@@ -35,6 +35,30 @@ fn fixtures_and_unnamed_methods_lead_to_their_tests() {
 }
 
 #[test]
+fn a_base_class_from_outside_may_call_an_override() {
+    let repository = committed(&[
+        (
+            "client.py",
+            "from web import Client\n\n\nclass Own(Client):\n    def open(self):\n        return 1\n",
+        ),
+        ("tests/test_get.py", "from client import Own\n\n\ndef test_get():\n    Own().get()\n"),
+        ("tests/test_open.py", "from client import Own\n\n\ndef test_open():\n    Own().open()\n"),
+    ]);
+    edit(&repository, "client.py", "return 1", "return 2");
+    assert_eq!(
+        places(&report(&repository, "tests")),
+        ["tests/test_open.py:5", "tests/test_get.py:5"]
+    );
+}
+
+#[test]
+fn the_tests_of_a_broken_caller_are_chosen() {
+    let repository = shop();
+    edit(&repository, "shop/pricing.py", "def shipping_fee", "def postage");
+    assert_eq!(places(&report(&repository, "tests"))[0], "tests/test_post.py:5");
+}
+
+#[test]
 fn a_change_to_comments_needs_no_test() {
     let repository = shop();
     edit(&repository, "shop/pricing.py", "    kept =", "    # What is left.\n    kept =");

@@ -28,7 +28,7 @@ pub fn impact(change: &Change) -> Result<Report> {
     let graph = Graph::open(false)?;
     graph.multiply_budget(2);
     let stale = stale::find(&graph, change)?;
-    let reach = Reach::follow(&graph, change, ROUNDS)?;
+    let reach = Reach::follow(&graph, change, &[], ROUNDS)?;
     // Nothing depended on what is new, unless it overrides something.
     let can_break = |seed: &&Seed| {
         let Some(edit) = seed.edit.map(|at| &change.edits[at]) else { return true };

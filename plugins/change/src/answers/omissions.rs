@@ -23,7 +23,7 @@ pub fn omissions(change: &Change) -> Result<Report> {
     graph.multiply_budget(BUDGET_FACTOR);
     let mut stale = stale::find(&graph, change)?;
     stale.retain(|it| it.is_sure);
-    let reach = Reach::follow(&graph, change, ROUNDS)?;
+    let reach = Reach::follow(&graph, change, &[], ROUNDS)?;
     let (untested, undecided) = untested(&reach);
     let companions = usual_companions(change);
     let left_out = left_out(change)?;

@@ -117,7 +117,7 @@ fn authors(change: &Change) -> Vec<Author> {
     });
     let mut authors: BTreeMap<String, Author> = BTreeMap::new();
     for file in files.into_iter().take(MOST_BLAMED) {
-        let options = ["ignore-whitespace"].map(str::to_owned);
+        let options = ["ignore-whitespace", "follow-moves", "ignore-revisions"].map(str::to_owned);
         let Ok(blame) = git::blame(&file.old_path, None, Some(base), &options, MOST_LINES) else {
             continue;
         };

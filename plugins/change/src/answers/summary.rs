@@ -179,9 +179,7 @@ fn citation(change: &Change, edit: &Edit) -> Citation {
     } else {
         Citation::new("definition").data("path", side.path)
     };
-    if let Some(old) =
-        edit.before(&change.files).filter(|_| matches!(edit.kind, Kind::Renamed | Kind::Moved))
-    {
+    if let (Kind::Renamed | Kind::Moved, Some(old)) = (edit.kind, edit.before(&change.files)) {
         citation =
             citation.data("old_name", old.definition().qualified_name()).data("old_path", old.path);
     }

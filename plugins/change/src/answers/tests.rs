@@ -25,7 +25,7 @@ pub fn tests(change: &Change) -> Result<Report> {
     let graph = Graph::open(false)?;
     graph.multiply_budget(BUDGET_FACTOR);
     let stale = stale::find(&graph, change)?;
-    let reach = Reach::follow(&graph, change, ROUNDS)?;
+    let reach = Reach::follow(&graph, change, &stale, ROUNDS)?;
     let routes = Routes::to(&reach, &reach.seeds, true);
     let chosen = selection::select(&graph, change, &reach, &routes, &stale)?;
     let answer = Answer { reach: &reach, routes: &routes };
@@ -103,7 +103,10 @@ impl Answer<'_> {
     /// The chain of its best test, or else the reason for listing it.
     fn why(&self, file: &TestFile, test: Option<usize>) -> String {
         match (test, &file.reason) {
-            (Some(at), _) if self.reach.is_seed(at) => {
+            (Some(at), Some(fault)) if self.reach.is_seed(at) => {
+                format!("{} {fault}", self.reach.nodes[at].node.label())
+            }
+            (Some(at), None) if self.reach.is_seed(at) => {
                 format!("{} itself changed", self.reach.nodes[at].node.label())
             }
             (Some(at), _) => self.routes.chain(at),
@@ -139,10 +142,7 @@ impl Answer<'_> {
                 citation.data("resolved", is_sure).data("chain", Value::from_iter(chain))
             }
         };
-        citation
-            .note(self.why(file, test))
-            .data("test", true)
-            .data("signals", format!("{:?}", file.signals))
+        citation.note(self.why(file, test)).data("test", true)
     }
 
     fn runs_whole(&self, file: &TestFile) -> bool {

@@ -14,6 +14,7 @@ use sleuth_sdk::Result;
 pub use self::node::{Link, Node, holds_tests, is_test_case, on_disk};
 pub use self::routes::{Route, Routes};
 use crate::Change;
+use crate::stale::Stale;
 
 /// The definitions whose uses are sought at once. Each round is one scan.
 const WIDEST_ROUND: usize = 80;
@@ -52,10 +53,13 @@ pub struct Seed {
 }
 
 impl Reach {
-    pub fn follow(graph: &Graph, change: &Change, rounds: usize) -> Result<Self> {
+    /// It starts from the sure uses among `stale` too, since they no longer lead to the change.
+    pub fn follow(graph: &Graph, change: &Change, stale: &[Stale], rounds: usize) -> Result<Self> {
         let mut reach =
             Self { nodes: Vec::new(), seeds: Vec::new(), unparsed: 0, by_key: BTreeMap::new() };
-        for (node, edit, weight) in seeds::of(graph, change) {
+        let broken = stale.iter().filter(|it| it.is_sure);
+        let broken = broken.map(|it| (Node::around(&it.file, it.line), None, 1.0));
+        for (node, edit, weight) in seeds::of(graph, change).into_iter().chain(broken) {
             let node = reach.visit(node, weight);
             reach.seeds.push(Seed { node, edit, weight });
         }
@@ -151,11 +155,15 @@ impl Reach {
     }
 }
 
-/// False for a use that only passes the name on, or only annotates a Python function.
+/// False for a use that only passes the name on, or is only part of a function's heading.
 fn can_run(found: &Use) -> bool {
     let (file, reference) = (&found.file, &found.reference);
     match found.enclosing() {
         _ if file.role == Role::Derived => false,
+        // A Go method names its own type as the receiver.
+        Some(user) if file.language == Language::Go && user.kind == "method" => {
+            user.line != reference.line || user.owner_name() != Some(&reference.name)
+        }
         Some(user) => {
             !(file.language == Language::Python && reference.kind == "type" && user.is_function())
         }

@@ -20,9 +20,11 @@ pub fn misfits(
     let (Some(before), Some(after)) = (old.signature(), new.signature()) else {
         return Ok(Vec::new());
     };
+    if !after.differs_from(&before) {
+        return Ok(Vec::new());
+    }
     let called = if is_applied { new } else { old };
-    let symbol = on_disk(graph, called.path, called.definition());
-    let Some(symbol) = symbol.filter(|_| after.differs_from(&before)) else {
+    let Some(symbol) = on_disk(graph, called.path, called.definition()) else {
         return Ok(Vec::new());
     };
     let mut current = overloads(&symbol);
@@ -52,7 +54,7 @@ fn refused_calls(
     current: &[Signature],
 ) -> Result<Vec<Stale>> {
     let Some(after) = current.last() else { return Ok(Vec::new()) };
-    let owner = graph.owner(symbol).filter(|_| symbol.is_constructor());
+    let owner = if symbol.is_constructor() { graph.owner(symbol) } else { None };
     let targets: Vec<_> = [symbol.clone()].into_iter().chain(owner).collect();
     let mut found = Vec::new();
     let uses = graph.uses(&targets)?.found.into_iter();

@@ -139,7 +139,8 @@ fn meant(graph: &Graph, file: &Rc<File>, reference: &Reference, old: Side<'_>) -
         return match is_on_owner {
             _ if may_remain => None,
             true => Some(!has_base || meaning == Meaning::Unknown || is_distinctive),
-            false => guess.filter(|_| graph.receiver_types(file, reference).is_empty()),
+            false if graph.receiver_types(file, reference).is_empty() => guess,
+            false => None,
         };
     }
     let is_beside = paths::folder(&file.path) == paths::folder(old.path);

@@ -41,25 +41,34 @@ impl Tool for ChangeTool {
             (of, None) => Subject::named(of.as_deref().unwrap_or_default(), question)?,
         };
         let Some(subject) = subject else {
-            let cause = format!("\"{}\" names no commit, branch or range here", of.unwrap_or_default());
+            let cause =
+                format!("\"{}\" names no commit, branch or range here", of.unwrap_or_default());
             return match question {
                 // "What did I change yesterday" and "what did I miss last week" are for the log.
                 Question::Summary | Question::Omissions => Ok(not_applicable(cause)),
-                _ => Err(Error::new(cause).hint("try `staged`, `branch`, `HEAD`, `A..B` or `since A`")),
+                _ => {
+                    Err(Error::new(cause)
+                        .hint("try `staged`, `branch`, `HEAD`, `A..B` or `since A`"))
+                }
             };
         };
         let change = Change::read(subject, path.as_deref())?;
         // "Which tests should I run for a.py" is about the whole file if nothing in it changed.
         let is_about_file = matches!(question, Question::Impact | Question::Tests) && of.is_none();
         if is_about_file && path.is_some() && change.files.is_empty() {
-            return Ok(not_applicable(format!("nothing differs in {}", change.subject.description)));
+            return Ok(not_applicable(format!(
+                "nothing differs in {}",
+                change.subject.description
+            )));
         }
         sleuth_change::answer(&change, question)
     }
 }
 
 fn not_applicable(cause: String) -> Report {
-    Report::new(&cause).headline(format!("No change to read: {cause}.")).status(Status::NotApplicable)
+    Report::new(&cause)
+        .headline(format!("No change to read: {cause}."))
+        .status(Status::NotApplicable)
 }
 
 sleuth_sdk::tool!(ChangeTool);
