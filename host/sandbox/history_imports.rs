@@ -179,6 +179,10 @@ impl forge::Host for Guest {
         self.with_forge(|forge, deadline| forge.view_item(&kind, number, limit, deadline))
     }
 
+    fn view_change(&mut self, number: u64, limit: u32) -> Reply<forge::ProposedChange> {
+        self.with_forge(|forge, deadline| forge.view_change(number, limit, deadline))
+    }
+
     fn runs(&mut self, options: Vec<String>, limit: u32) -> Reply<forge::FoundRuns> {
         self.with_forge(|forge, deadline| forge.runs(&options, limit, deadline))
     }

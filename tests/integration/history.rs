@@ -196,7 +196,7 @@ fn status_is_not_log_and_diff_is_not_search() {
     );
     assert_answers(
         &workspace,
-        &["show my uncommitted changes", "git diff", "what have I changed"],
+        &["show my uncommitted changes", "git diff", "show my changes"],
         &["-PORT = 80\n", "+PORT = 8080", "notes.txt"],
     );
     assert_answers(&workspace, &["what is staged"], &["There are no staged changes."]);

@@ -2,6 +2,7 @@
 
 mod cache;
 mod callers;
+mod change;
 mod command_line;
 mod dist;
 mod doors;

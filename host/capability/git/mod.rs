@@ -8,13 +8,16 @@
 
 mod activity;
 mod blame;
+mod co_changes;
 mod content;
 mod delta;
 mod diff;
 mod head;
 mod index;
 mod log;
+mod merges;
 mod messages;
+mod packs;
 mod range;
 mod reader;
 mod records;
@@ -26,16 +29,18 @@ mod string_changes;
 mod submodules;
 #[cfg(test)]
 pub(crate) mod tests;
+mod texts;
 mod trail;
 mod view;
 mod walk;
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use gix::bstr::ByteSlice;
 use gix::submodule::config::Ignore;
 
+pub(crate) use self::blame::Blamed;
 pub(crate) use self::index::read_index;
 pub(crate) use self::remotes::Remote;
 pub(crate) use self::rule_files::RuleFile;
@@ -55,6 +60,7 @@ pub(crate) struct Git {
     repository: gix::ThreadSafeRepository,
     work_tree: PathBuf,
     view: View,
+    packs: OnceLock<packs::Packs>,
     /// `diff.ignoreSubmodules`, which is dropped from the configuration with the diff drivers.
     ignore_submodules: Option<Ignore>,
 }
@@ -112,6 +118,7 @@ impl Git {
             repository: repository.into_sync(),
             work_tree: work_tree.to_owned(),
             view,
+            packs: OnceLock::new(),
             ignore_submodules,
         })
     }
@@ -122,6 +129,9 @@ impl Git {
     }
 
     fn has_own_commit(&self, id: &str) -> bool {
+        if self.has_packed_commit(id) {
+            return true;
+        }
         let repository = self.repository.to_thread_local();
         let Ok(prefix) = gix::hash::Prefix::from_hex(id) else { return false };
         let is_commit =

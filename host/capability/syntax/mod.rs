@@ -18,6 +18,7 @@ mod query;
 mod structural;
 #[cfg(test)]
 mod tests;
+mod texts;
 mod tree;
 
 use self::extract::Wanted;

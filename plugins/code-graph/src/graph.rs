@@ -57,6 +57,11 @@ impl Graph {
         })
     }
 
+    /// Allows `factor` times the usual parsing, for a question that is worth a longer wait.
+    pub fn multiply_budget(&self, factor: u32) {
+        self.lines_left.update(|left| left.saturating_mul(factor));
+    }
+
     pub fn is_spent(&self) -> bool {
         self.lines_left.get() == 0
     }

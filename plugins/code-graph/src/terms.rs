@@ -69,6 +69,11 @@ impl Reference {
         Self { written, terms: terms.clone(), term }
     }
 
+    /// How many arguments it passes, if it is a call that spreads no list of them.
+    pub fn argument_count(&self) -> Option<usize> {
+        self.terms.argument_count(self.term)
+    }
+
     /// The term for the name with its receiver, without any call of it.
     pub(crate) fn named(&self) -> TermId {
         self.terms

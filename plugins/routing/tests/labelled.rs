@@ -64,7 +64,7 @@ pub fn read<'a>(router: &Router<'a>, question: &str) -> Vec<Reading<'a>> {
 /// A need is known by its tool and the argument that tells it from the tool's other needs.
 pub fn need(reading: &Reading<'_>) -> String {
     let arguments = &reading.arguments;
-    let by_value = ["operation", "topic", "category", "kind"]
+    let by_value = ["operation", "topic", "category", "kind", "report"]
         .iter()
         .find_map(|key| arguments.get(*key)?.as_str());
     let by_key =

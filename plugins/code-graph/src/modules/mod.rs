@@ -40,6 +40,15 @@ impl Modules {
         })
     }
 
+    /// The same, as if this file were there too.
+    pub fn with_file(&self, path: &str) -> Self {
+        let mut paths = self.paths.clone();
+        if let Err(at) = paths.binary_search_by(|it| it.as_str().cmp(path)) {
+            paths.insert(at, path.to_owned());
+        }
+        Self { paths, ..Self::default() }
+    }
+
     /// The files whose module name this is.
     pub fn named(&self, name: &str) -> impl Iterator<Item = &str> + use<'_> {
         let by_name = self.by_name.get_or_init(|| {

@@ -65,6 +65,11 @@ impl Graph {
         meanings.into_iter().next().unwrap_or(Meaning::Unknown)
     }
 
+    /// The types of this repository that a reference's receiver is known to have.
+    pub fn receiver_types(&self, file: &Rc<File>, reference: &Reference) -> Vec<Symbol> {
+        self.resolve(file, reference).receivers
+    }
+
     pub(crate) fn resolve(&self, file: &Rc<File>, reference: &Reference) -> Resolution {
         let mut resolution = Resolution { meanings: Vec::new(), receivers: Vec::new() };
         let site = Site::of_reference(file, reference);

@@ -48,7 +48,7 @@ impl Graph {
     }
 
     /// A dynamic language does not say so, and a base from outside may have any method.
-    pub(crate) fn may_override(&self, member: &Symbol) -> bool {
+    pub fn may_override(&self, member: &Symbol) -> bool {
         let has_foreign_base =
             |owner: Symbol| self.bases(&owner, &Arguments::default()).iter().any(Value::is_foreign);
         member.is("override")
