@@ -2,7 +2,7 @@
 
 use super::imports::{Access, Guest, Reply};
 use crate::capability::forge::Forge;
-use crate::capability::git::{Git, Progress, Repositories};
+use crate::capability::git::{Blamed, Git, Progress, Repositories};
 use crate::capability::{Deadline, Result};
 use crate::session::Event;
 use crate::wit::types::Span;
@@ -72,6 +72,31 @@ impl git::Host for Guest {
         self.with_git(|git, deadline, _| git.diff(&comparison, lines, limit, deadline))
     }
 
+    fn merge_base(&mut self, one: String, other: String) -> Reply<String> {
+        self.with_git(|git, deadline, _| git.first(&[], |git, _| git.merge_base(&one, &other, deadline)))
+    }
+
+    fn texts(
+        &mut self,
+        paths: Vec<String>,
+        revision: String,
+        limit: u32,
+    ) -> Reply<Vec<Option<String>>> {
+        self.with_git(|git, deadline, _| git.texts(&paths, &revision, limit, deadline))
+    }
+
+    fn co_changes(
+        &mut self,
+        paths: Vec<String>,
+        revision: String,
+        depth: u32,
+        limit: u32,
+    ) -> Reply<Vec<Vec<String>>> {
+        self.with_git(|git, deadline, progress| {
+            git.merged(&paths, |git, paths| git.co_changes(&paths, &revision, depth, limit, deadline, progress), Vec::extend, |all| all.truncate(limit as usize))
+        })
+    }
+
     fn head(&mut self) -> Reply<git::Checkout> {
         self.with_git(|git, deadline, _| git.head(deadline))
     }
@@ -88,11 +113,27 @@ impl git::Host for Guest {
         options: Vec<String>,
         limit: u32,
     ) -> Reply<git::Attributions> {
+        let blamed = Blamed { lines, revision: revision.as_deref(), ..Blamed::file(&path) };
         self.with_git(|git, deadline, progress| {
-            git.first(std::slice::from_ref(&path), |git, _| {
-                git.blame(&path, lines, revision.as_deref(), &options, limit, deadline, progress)
-            })
+git.first(std::slice::from_ref(&path), |git, _| git.blame(&blamed, &options, limit, deadline, progress))
         })
+    }
+
+    fn blame_since(
+        &mut self,
+        path: String,
+        since: i64,
+        options: Vec<String>,
+        limit: u32,
+    ) -> Reply<git::Attributions> {
+        let blamed = Blamed { since, ..Blamed::file(&path) };
+        self.with_git(|git, deadline, progress| {
+git.first(std::slice::from_ref(&path), |git, _| git.blame(&blamed, &options, limit, deadline, progress))
+        })
+    }
+
+    fn merges_of(&mut self, revision: String, limit: u32) -> Reply<Vec<git::Commit>> {
+        self.with_git(|git, deadline, progress| git.first(&[], |git, _| git.merges_of(&revision, limit, deadline, progress)))
     }
 
     fn references(
@@ -144,6 +185,10 @@ impl forge::Host for Guest {
 
     fn view_item(&mut self, kind: String, number: u64, limit: u32) -> Reply<forge::ItemDetails> {
         self.with_forge(|forge, deadline| forge.view_item(&kind, number, limit, deadline))
+    }
+
+    fn view_change(&mut self, number: u64, limit: u32) -> Reply<forge::ProposedChange> {
+        self.with_forge(|forge, deadline| forge.view_change(number, limit, deadline))
     }
 
     fn runs(&mut self, options: Vec<String>, limit: u32) -> Reply<forge::FoundRuns> {

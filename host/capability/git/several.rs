@@ -4,6 +4,7 @@
 //! are merged.
 
 use std::cmp::Reverse;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -268,6 +269,24 @@ impl Repositories {
                 all.references.truncate(capped(limit));
             },
         )
+    }
+
+    pub(crate) fn texts(
+        &self,
+        paths: &[String],
+        revision: &str,
+        limit: u32,
+        deadline: &Deadline,
+    ) -> Result<Vec<Option<String>>> {
+        if let [only] = &self.0[..] {
+            return only.texts(paths, revision, limit, deadline);
+        }
+        let read = self.each(paths, |git, own| {
+            let texts = git.texts(&own, revision, limit, deadline)?;
+            Ok(own.into_iter().zip(texts))
+        })?;
+        let by_path: HashMap<_, _> = read.into_iter().flatten().collect();
+        Ok(paths.iter().map(|path| by_path.get(path).cloned().flatten()).collect())
     }
 
     pub(crate) fn string_changes(
