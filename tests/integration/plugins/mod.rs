@@ -10,6 +10,7 @@ mod installing;
 mod languages;
 mod limits;
 mod planners;
+mod review_filters;
 mod review_rules;
 #[cfg(unix)]
 mod terminal;

@@ -108,23 +108,25 @@ impl Search<'_> {
             (is_telling || similarity >= SIMILAR_IF_MOVED).then_some(Match::Name)?
         } else {
             let is_like = similarity >= SIMILAR_IF_RENAMED && own.len() >= FEWEST_PAIRS_IF_RENAMED;
-            (is_like && !self.has_better_heir(candidate, &pairs, similarity))
-                .then_some(Match::Code)?
+            (is_like && !self.has_better_heir(candidate, old, similarity)).then_some(Match::Code)?
         };
         Some((matched, similarity))
     }
 
-    /// Whether a definition that vanished lives on in this file, apart from the one sought.
-    fn has_better_heir(
-        &self,
-        vanished: &Definition,
-        pairs: &WordPairs<'_>,
-        similarity: f64,
-    ) -> bool {
+    /// Whether a definition that vanished from `old` became some other one in this file. One that
+    /// is still more like another in `old` came from that.
+    fn has_better_heir(&self, vanished: &Definition, old: &Snapshot, similarity: f64) -> bool {
+        let pairs = old.word_pairs(vanished);
         let others = self.file.definitions.iter().filter(|it| it.line != self.definition.line);
         others.filter(|it| sort(it) == sort(vanished)).any(|other| {
-            let theirs = pairs.similarity(&self.file.word_pairs(other));
-            theirs > similarity || (other.name == vanished.name && theirs >= SIMILAR_IF_RENAMED)
+            let own = self.file.word_pairs(other);
+            let theirs = pairs.similarity(&own);
+            let is_closer = |it: &Definition| own.similarity(&old.word_pairs(it)) > theirs;
+            if other.name == vanished.name {
+                theirs >= SIMILAR_IF_RENAMED
+            } else {
+                theirs > similarity && !old.definitions.iter().any(is_closer)
+            }
         })
     }
 

@@ -26,10 +26,10 @@ use sleuth_sdk::types::Span;
 use sleuth_sdk::{Descriptor, Error, Report, Result, Status, Tool};
 
 use crate::baseline::Baseline;
-use crate::clock::Clock;
+use crate::clock::{Clock, Stage};
 use crate::finding::Findings;
 use crate::mentions::Mentions;
-use crate::survey::{Reading, Shortfall, Survey};
+use crate::survey::{Reading, Survey};
 
 /// What the rules work from.
 struct Review {
@@ -121,12 +121,9 @@ impl Review {
                 count(survey.foreign, "file")
             ));
         }
-        if let Some(Shortfall { read, total, cause }) = survey.shortfall {
-            report = report.warning(format!(
-                "{cause}, so the review covers {read} of {total} files ({}%); \
-                 `sleuth review FOLDER` starts with that folder",
-                read * 100 / total
-            ));
+        if let Some(shortfall) = &survey.shortfall {
+            let hint = "`sleuth review FOLDER` starts with that folder";
+            report = report.warning(format!("{}; {hint}", shortfall.warning("the review")));
         }
         Ok(self.silences.attach(report))
     }
@@ -141,6 +138,9 @@ impl Review {
         }
         if arguments.wants(Category::Unused) || arguments.wants(Category::Untested) {
             let mentions = Mentions::count(self)?;
+            report
+                .warnings
+                .extend(mentions.shortfall.iter().map(|it| it.warning("the search for uses")));
             if !mentions.is_complete {
                 report = report.warning("not every file was searched for uses: only what is private to a file is called unused, and nothing untested");
             }
@@ -159,6 +159,10 @@ impl Review {
                         report.evidence(format!("Hotspots were not looked for: {}.", error.message))
                 }
             }
+        }
+        if self.clock.must_end(Stage::Judging) {
+            report =
+                report.warning("time ran out, so some hotspots and unused variants may be missing");
         }
         findings.extend(cycles);
         // A file that should be deleted needs no test.

@@ -12,7 +12,7 @@ use sleuth_sdk::{Result, files, ui};
 
 use crate::clock::Stage;
 use crate::fragments::Fragments;
-use crate::survey::Survey;
+use crate::survey::{Shortfall, Survey};
 use crate::{Review, unused};
 
 /// A name with more mentions than this is in use, and no more of them are kept.
@@ -51,6 +51,8 @@ pub struct Mentions<'a> {
     fragments: Fragments,
     /// Whether every file was read. If not, only what is private to a file can be judged.
     pub is_complete: bool,
+    /// Set if this search, and not only the survey, was cut short.
+    pub shortfall: Option<Shortfall>,
 }
 
 impl<'a> Mentions<'a> {
@@ -63,6 +65,7 @@ impl<'a> Mentions<'a> {
             named_files: vec![Vec::new(); survey.files.len()],
             fragments: Fragments::find()?,
             is_complete,
+            shortfall: None,
         };
         let mut paths: Vec<_> = survey.subjects().map(|(_, file)| file.path.clone()).collect();
         if is_complete {
@@ -75,6 +78,8 @@ impl<'a> Mentions<'a> {
         for (index, page) in paths.chunks(FILES_A_PAGE).enumerate() {
             if index > 0 && review.clock.must_end(Stage::FindingUses) {
                 mentions.is_complete = false;
+                let (read, total) = (index * FILES_A_PAGE, paths.len());
+                mentions.shortfall = Some(Shortfall { read, total, cause: "time ran out" });
                 break;
             }
             let done = (index * FILES_A_PAGE) as u64;

@@ -53,6 +53,14 @@ pub struct Edge {
     pub is_eager: bool,
 }
 
+impl Shortfall {
+    /// `work` is what was cut short.
+    pub fn warning(&self, work: &str) -> String {
+        let Self { read, total, cause } = self;
+        format!("{cause}, so {work} covers {read} of {total} files ({}%)", read * 100 / total)
+    }
+}
+
 impl Survey {
     /// The source files that were written by hand and asked about, with their positions.
     pub fn subjects(&self) -> impl Iterator<Item = (usize, &Rc<File>)> {

@@ -96,7 +96,7 @@ impl Reading<'_> {
                 .sum::<usize>();
             entries.extend(page);
         }
-        self.sketch(&provenance, &mut survey);
+        self.sketch(entries.len(), &provenance, &mut survey);
         arrange(entries, &mut survey);
         Ok(survey)
     }
@@ -160,9 +160,12 @@ impl Reading<'_> {
         Ok(entries)
     }
 
-    fn sketch(&self, provenance: &Provenance, survey: &mut Survey) {
-        for path in std::mem::take(&mut survey.sketched) {
+    fn sketch(&self, parsed: usize, provenance: &Provenance, survey: &mut Survey) {
+        let paths = std::mem::take(&mut survey.sketched);
+        let total = parsed + paths.len();
+        for (read, path) in (parsed..).zip(paths) {
             if self.clock.must_end(Stage::FindingUses) {
+                survey.shortfall.get_or_insert(Shortfall { read, total, cause: "time ran out" });
                 break;
             } else if provenance.is_foreign(&path) {
                 survey.foreign += 1;
