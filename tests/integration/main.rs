@@ -12,7 +12,7 @@ mod github;
 mod history;
 mod index;
 mod interface;
-
+mod lineage;
 mod mcp;
 mod model;
 mod ordinary_files;
@@ -22,6 +22,7 @@ mod prompt;
 mod properties;
 mod ranking;
 mod review;
+mod review_changes;
 mod sarif;
 mod scenarios;
 mod sessions;
