@@ -48,3 +48,19 @@ pub fn nearest(offered: &[String]) -> String {
     let opening = if offered.len() == 1 { "name is" } else { "names are" };
     format!("The nearest {opening} {}.", names(offered, "and"))
 }
+
+/// Rows with their columns lined up. An unusually wide cell pushes only its own row aside.
+pub fn table(rows: &[Vec<String>]) -> String {
+    const WIDEST_COLUMN: usize = 56;
+    let width = |column: usize| {
+        let widths = rows.iter().filter_map(|row| Some(row.get(column)?.chars().count()));
+        widths.map(|width| if width > WIDEST_COLUMN { 1 } else { width }).max().unwrap_or(0)
+    };
+    let widths: Vec<_> = (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(width).collect();
+    let line = |row: &Vec<String>| {
+        let cells = row.iter().zip(&widths).filter(|&(_, &width)| width > 0);
+        let padded: String = cells.map(|(cell, &width)| format!("{cell:<width$}  ")).collect();
+        padded.trim_end().to_owned()
+    };
+    rows.iter().map(line).collect::<Vec<_>>().join("\n")
+}

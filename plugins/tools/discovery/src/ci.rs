@@ -25,20 +25,30 @@ const PLACES: &[&str] = &[
     "Jenkinsfile",
 ];
 
-pub fn is_definition(path: &str) -> bool {
-    PLACES.iter().any(|start| path.starts_with(start))
+/// The words in the names of files whose jobs check a change, the most telling first.
+const CHECKS: [&str; 10] =
+    ["ci", "test", "build", "check", "main", "lint", "pull", "pr", "config", "run"];
+
+fn rank(path: &str) -> Option<usize> {
+    let words = sleuth_heuristics::words::split(sleuth_heuristics::paths::stem(path));
+    CHECKS.iter().position(|check| words.iter().any(|word| word.trim_end_matches('s') == *check))
+}
+
+/// Whether its name says that its jobs check a change, rather than publish, label or tidy.
+pub fn checks_changes(path: &str) -> bool {
+    rank(path).is_some()
+}
+
+/// Those that check a change come first.
+pub fn files(survey: &Survey) -> Vec<&str> {
+    let is_definition = |path: &&str| PLACES.iter().any(|start| path.starts_with(start));
+    let mut files: Vec<_> = survey.paths.iter().map(String::as_str).filter(is_definition).collect();
+    files.sort_by_cached_key(|path| (rank(path).unwrap_or(usize::MAX), path.len()));
+    files
 }
 
 pub fn report(survey: &Survey) -> Report {
-    let mut files: Vec<_> = survey.paths.iter().filter(|path| is_definition(path)).collect();
-    // The jobs that check a change come before those that publish, label or tidy.
-    files.sort_by_cached_key(|path| {
-        let name = sleuth_heuristics::paths::name(path).to_lowercase();
-        let rank = ["ci", "test", "build", "check", "main"]
-            .iter()
-            .position(|word| name.trim_start_matches('.').starts_with(word));
-        rank.unwrap_or(usize::MAX)
-    });
+    let files = files(survey);
     let headline = match &files[..] {
         [] => "No file here defines jobs for any of the usual CI services.".to_owned(),
         [only] => format!("CI is defined in {only}."),

@@ -17,7 +17,7 @@ pub fn descriptor() -> Descriptor {
         phrase
     };
     let commands = "The README, the manifests and CI say which commands the project uses.";
-    Descriptor::new("discovery", "Tells what the repository is, and how to build, test and run it.")
+    Descriptor::new("discovery", "Tells what the repository is, its parts, and how to build, test and run it.")
             .title("Surveying the repository")
             .role("describe-repository")
         .examples_from_json(include_str!("../examples.json"))

@@ -4,7 +4,6 @@ use sleuth_heuristics::paths;
 use sleuth_heuristics::prose::{count, list};
 use sleuth_sdk::{Citation, Report, Status};
 
-use crate::manifests::field;
 use crate::survey::{self, Survey};
 
 /// A licence's name, and words that only its text holds.
@@ -23,7 +22,11 @@ const LICENCES: &[(&str, &str)] = &[
 
 pub fn report(survey: &Survey) -> Report {
     let files = survey.shallowest(paths::is_licence);
-    let declared = field(survey, "license");
+    let declared = survey
+        .packages()
+        .iter()
+        .filter(|it| it.folder() == survey.folder)
+        .find_map(|it| it.licence.clone());
     let recognised = files.iter().filter_map(|path| {
         let lines = survey::lines(path);
         let text = lines
