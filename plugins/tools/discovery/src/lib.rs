@@ -79,9 +79,9 @@ impl Tool for Discovery {
             && !survey.narrow(written)
         {
             let headline = format!("There is no folder or package `{written}`.");
-            return Ok(Report::new("no such folder")
-                .status(Status::NotApplicable)
-                .headline(headline));
+            // With no cause given, the planner hands a question about a file to a tool for files.
+            let cause = if survey.has(written) { "" } else { "no such folder" };
+            return Ok(Report::new(cause).status(Status::NotApplicable).headline(headline));
         }
         Ok(match topic {
             Topic::Overview => overview::report(&survey),

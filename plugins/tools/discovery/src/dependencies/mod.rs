@@ -86,6 +86,11 @@ pub fn report(survey: &Survey, wanted: Option<&str>, tokens: Option<usize>) -> R
     let Some(first) = packages.first() else {
         return Ok(Report::new("no manifest").status(Status::NotApplicable));
     };
+    // A question may say "the rich library".
+    let wanted = wanted.map(|words| match words.split_once(' ') {
+        Some((name, "library" | "package" | "crate" | "gem" | "module")) => name,
+        _ => words,
+    });
     let mut externals = externals(survey, &packages, wanted)?;
     if let Some(wanted) = wanted {
         return Ok(one(wanted, externals.first()));

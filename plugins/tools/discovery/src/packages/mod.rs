@@ -142,6 +142,7 @@ pub fn read_all(survey: &Survey) -> Vec<Package> {
         .take(MOST_MANIFESTS)
         .map(|path| read(path, &survey::text(path)))
         .collect();
+    toml_files::apply_catalogue(&survey::text("gradle/libs.versions.toml"), &mut packages);
     packages.sort_by_key(|package| {
         (survey::depth(&package.manifest), package.is_virtual, package.ecosystem)
     });
