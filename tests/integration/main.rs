@@ -12,6 +12,7 @@ mod history;
 mod interface;
 mod mcp;
 mod model;
+mod onboarding;
 mod ordinary_files;
 mod plugins;
 #[cfg(unix)]

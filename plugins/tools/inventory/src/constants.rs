@@ -132,6 +132,13 @@ impl Constants {
         let last = *parts.last()?;
         let looks_constant = last.starts_with(char::is_uppercase);
         if parts.len() > 1 && !looks_constant {
+            // A setting is shown at its default.
+            let owner = parts[parts.len() - 2].to_lowercase();
+            if ["settings", "config", "conf", "cfg"].iter().any(|it| owner.ends_with(it)) {
+                return self
+                    .in_another_file(source, &parts)
+                    .map(|text| Text { text, is_computed: true });
+            }
             return None;
         }
         let at = match source.binding(last, source.range_of(name)?.start) {

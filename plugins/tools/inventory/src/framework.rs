@@ -213,9 +213,14 @@ pub struct Rule {
     pub slash_is_root: bool,
     /// Without any path or prefix, a convention decides the route.
     pub needs_path: bool,
-    /// A member of a resource, and a member as the parent of others. `%` is the singular name.
+    /// It is a route only within a resource.
+    pub needs_resource: bool,
+    /// A member of a resource, and a member as the parent of others. `%` is the singular name,
+    /// and `@` the parameter's, which the selector `name` gives.
     pub parameter: String,
     pub nested: String,
+    /// The attributes of the handler's class that rename the parameter.
+    pub parameter_attributes: String,
     pub omits: String,
 }
 

@@ -190,6 +190,12 @@ fn link(parsed: &[Parsed], part_of: &BTreeMap<&str, usize>, parts: &mut [Part]) 
         }
         for (name, qualifier) in names {
             let is_visible = |it: &Parsed, own: &Definition| {
+                // Only calls and types are kept among names in small letters.
+                if is_among(&own.kind, "variable constant field")
+                    && !name.starts_with(char::is_uppercase)
+                {
+                    return false;
+                }
                 let folder = paths::folder(&it.file.path);
                 let is_beside = folder == paths::folder(&file.path);
                 match (file.rules.imports(), qualifier.as_deref()) {

@@ -162,7 +162,7 @@ fn opening_comment(text: &str, extension: &str) -> Option<(u32, String)> {
             .collect();
         let sentence = first_sentence(&plain(&paragraph.join(" ")).text);
         let is_prose = sentence.split(' ').count() >= 3
-            && !sentence.starts_with(['@', '<'])
+            && !sentence.starts_with(['@', '<', '$'])
             && !sentence.starts_with("TODO");
         if is_of_file
             && is_prose

@@ -66,6 +66,22 @@ pub fn declared(survey: &Survey, folder: &str) -> Vec<Command> {
             commands.push(command);
         }
     }
+    for path in
+        ["scripts", "script"].iter().flat_map(|it| survey.below(&survey::joined(folder, it)))
+    {
+        let (name, text) = (paths::stem(path), survey::relative(path, folder));
+        let is_shell = survey::depth(text) == 1
+            && matches!(paths::extension(path), "sh" | "")
+            && first_word(name) == name;
+        if let Some(task) = Task::of_name(name).filter(|_| is_shell) {
+            let text =
+                if path.ends_with(".sh") { format!("bash {}", quoted(text)) } else { quoted(text) };
+            let mut command =
+                Command::new(&text, folder, task, Origin::Declared, Citation::file(path));
+            command.is_variant |= name.contains('_');
+            commands.push(command);
+        }
+    }
     commands
 }
 

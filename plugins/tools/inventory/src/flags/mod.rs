@@ -15,7 +15,7 @@ use crate::listing::{self, Entry, Gaps, Listing};
 use crate::scan::{Area, Scan};
 use crate::site::Site;
 
-const SCRIPT_FOLDERS: &str = "scripts script tools xtask hack helpers contrib ci misc";
+const SCRIPT_FOLDERS: &str = "scripts script tools xtask hack helpers contrib ci misc extras";
 const WIDEST_HELP: usize = 60;
 
 #[derive(Default)]

@@ -1,10 +1,12 @@
 //! HTTP routes, each with its method, its full path and its handler.
 
+mod imports;
 mod mounts;
 mod names;
 mod pages;
 mod pattern;
 mod prefix;
+mod receivers;
 mod request;
 mod resources;
 mod routers;
@@ -127,7 +129,14 @@ fn declared<'a>(site: &Site<'a>, routers: &Routers<'a>, gaps: &mut Gaps) -> Vec<
         }
         path.text += &rule.suffix;
         for prefix in routers.prefixes(site) {
-            let prefix = prefix.at_level(site.first("on").map(unquoted));
+            let prefix = prefix.at_level(site.first(&rule.level).map(unquoted));
+            if rule.needs_resource && prefix.resource.is_none() {
+                gaps.add(
+                    "the actions of a class that no router was found to register",
+                    site.citation(),
+                );
+                continue;
+            }
             let full = prefix.joined(&path, site);
             if rule.needs_path && full.path.is_empty() {
                 gaps.add("routes by convention", site.citation());

@@ -37,7 +37,7 @@ impl Prefix {
             || site.rule.slash_is_root
                 && (piece.text.starts_with('/') || piece.text.starts_with("~/"));
         let before = if is_root { "" } else { &self.path };
-        let path = if site.framework.concatenates {
+        let path = if site.framework.concatenates && self.resource.is_none() {
             format!("{before}{}", piece.text.trim_start_matches('^').trim_end_matches('$'))
         } else {
             join(before, piece.text.trim_start_matches('~'))
@@ -50,11 +50,12 @@ impl Prefix {
         }
     }
 
-    /// Within a resource, `member` and `collection` choose the path that routes start from.
+    /// Within a resource, `member` and `collection` choose the path that routes start from. REST
+    /// framework writes them `detail=True` and `detail=False`.
     pub fn at_level(&self, level: Option<&str>) -> Self {
         let path = match (level, &self.resource) {
-            (Some("member"), Some(resource)) => &resource.member,
-            (Some("collection"), Some(resource)) => &resource.collection,
+            (Some("member" | "True"), Some(resource)) => &resource.member,
+            (Some("collection" | "False"), Some(resource)) => &resource.collection,
             _ => &self.path,
         };
         Self {

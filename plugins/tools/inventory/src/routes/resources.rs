@@ -7,6 +7,7 @@ use super::routers::Routers;
 use super::{Route, handler_name};
 use crate::expression::{elements, literal, unquoted};
 use crate::site::Site;
+use crate::source::Shape;
 
 /// The prefixes within the resource's block, for each name that the call gives.
 pub fn prefixes<'a>(site: &Site<'a>, routers: &Routers<'a>) -> Vec<Prefix> {
@@ -29,8 +30,8 @@ pub fn prefixes<'a>(site: &Site<'a>, routers: &Routers<'a>) -> Vec<Prefix> {
             } else {
                 collection.clone()
             };
-            let key = site.first("param").map_or("id", unquoted);
-            let under = |pattern: &str| join(&base, &filled(&pattern.replace("id", key), name));
+            let key = attribute(site, routers).or(site.first(&rule.name)).map_or("", unquoted);
+            let under = |pattern: &str| join(&base, &filled(&pattern.replace('@', key), name));
             let plural = if rule.parameter.is_empty() && !name.ends_with('s') {
                 format!("{name}s")
             } else {
@@ -50,6 +51,19 @@ pub fn prefixes<'a>(site: &Site<'a>, routers: &Routers<'a>) -> Vec<Prefix> {
         }
     }
     inner
+}
+
+/// What the handler's class calls the parameter, if it says.
+fn attribute<'a>(site: &Site<'a>, routers: &Routers<'a>) -> Option<&'a str> {
+    site.rule.parameter_attributes.split_whitespace().find_map(|name| {
+        let class =
+            *routers.names.targets(site.file, site.first(&site.rule.handler)?, 0).first()?;
+        let source = &routers.sources[class.file];
+        let found = source
+            .members(class.definition?, Shape::Variable)
+            .find(|&at| source.name(at) == name)?;
+        Some(source.at(&source.definitions[found].detail))
+    })
 }
 
 pub fn routes<'a>(site: &Site<'a>, routers: &Routers<'a>) -> Vec<Route> {
