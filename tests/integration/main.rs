@@ -15,6 +15,7 @@ mod interface;
 mod lineage;
 mod mcp;
 mod model;
+mod onboarding;
 mod ordinary_files;
 mod plugins;
 #[cfg(unix)]
