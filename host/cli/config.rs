@@ -1,15 +1,18 @@
 //! The user's config file. A repository has none: nothing in it may change what sleuth does.
 
 use std::collections::BTreeMap;
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::num::NonZero;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use toml::Spanned;
 
 use super::model::ModelSettings;
-use crate::sandbox::Limits;
+use crate::sandbox::{Limits, Setting};
 use crate::{Error, disk};
 
 /// A misspelt key would do nothing, so it is an error.
@@ -25,6 +28,21 @@ pub(super) struct Config {
     plugins: BTreeMap<String, LimitSettings>,
     pub(super) compile: CompileLimits,
     pub(super) model: ModelSettings,
+    settings: SettingsByPlugin,
+    /// For the repositories in a folder, by its path.
+    repositories: BTreeMap<Spanned<String>, Repository>,
+    /// The plugins' settings from both of those.
+    #[serde(skip)]
+    pub(super) plugin_settings: Vec<Setting>,
+}
+
+type Values = BTreeMap<Spanned<String>, Value>;
+type SettingsByPlugin = BTreeMap<String, Values>;
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a table with `settings`")]
+struct Repository {
+    settings: SettingsByPlugin,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -57,24 +75,25 @@ impl Default for CompileLimits {
 impl Config {
     /// With no such file, the defaults.
     pub(super) fn read(file: &Path) -> Result<Self, Error> {
-        let text = match disk::read_text(file) {
-            Ok(text) => text,
+        let file = match TomlFile::read(file) {
             Err(error)
                 if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
             {
                 return Ok(Self::default());
             }
-            Err(error) => {
-                return Err(Error::new(error).about(format!("cannot read {}", file.display())));
-            }
+            read => read.map_err(|error| cannot_read(file, error))?,
         };
-        toml::from_str(&text).map_err(|error: toml::de::Error| {
-            let start = text.floor_char_boundary(error.span().map_or(0, |span| span.start));
-            let line = text[..start].matches('\n').count() + 1;
-            let cause = error.message().replace("a nonzero u32", "a whole number above 0");
-            Error::new(format!("{}, line {line}: {cause}", file.display()))
-                .with_hint("mend or remove that line")
-        })
+        let mut config: Self = file.parse()?;
+        let mut tables = vec![(None, &config.settings)];
+        for (path, repository) in &config.repositories {
+            tables.push((Some(file.folder(path)?), &repository.settings));
+        }
+        for (folder, by_plugin) in tables {
+            for (plugin, values) in by_plugin {
+                config.plugin_settings.extend(file.settings(plugin, values, folder.as_deref()));
+            }
+        }
+        Ok(config)
     }
 
     /// For a plugin whose name is not known yet.
@@ -90,6 +109,68 @@ impl Config {
     pub(super) fn limits_for(&self, plugin: &str) -> Limits {
         let general = self.general_limits();
         self.plugins.get(plugin).map_or(general, |settings| settings.over(general))
+    }
+}
+
+/// Reads a file that holds only one plugin's settings.
+pub(super) fn read_settings(file: &Path, plugin: &str) -> Result<Vec<Setting>, Error> {
+    let file = TomlFile::read(file).map_err(|error| cannot_read(file, error))?;
+    Ok(file.settings(plugin, &file.parse()?, None))
+}
+
+fn cannot_read(file: &Path, error: io::Error) -> Error {
+    Error::new(error).about(format!("cannot read {}", file.display()))
+}
+
+/// A file's text, kept so that a message can name a line of it.
+struct TomlFile<'a> {
+    path: &'a Path,
+    text: String,
+}
+
+impl<'a> TomlFile<'a> {
+    fn read(path: &'a Path) -> io::Result<Self> {
+        Ok(Self { path, text: disk::read_text(path)? })
+    }
+
+    fn parse<T: DeserializeOwned>(&self) -> Result<T, Error> {
+        toml::from_str(&self.text).map_err(|error: toml::de::Error| {
+            let place = self.place(error.span().map_or(0, |span| span.start));
+            let cause = error.message().replace("a nonzero u32", "a whole number above 0");
+            Error::new(format!("{place}: {cause}")).with_hint("mend or remove that line")
+        })
+    }
+
+    fn place(&self, offset: usize) -> String {
+        let line = self.text[..self.text.floor_char_boundary(offset)].matches('\n').count() + 1;
+        format!("{}, line {line}", self.path.display())
+    }
+
+    fn settings(&self, plugin: &str, values: &Values, folder: Option<&Path>) -> Vec<Setting> {
+        let setting = |(name, value): (&Spanned<String>, &Value)| Setting {
+            plugin: plugin.to_owned(),
+            name: name.get_ref().clone(),
+            value: value.clone(),
+            folder: folder.map(Path::to_owned),
+            place: self.place(name.span().start),
+        };
+        values.iter().map(setting).collect()
+    }
+
+    /// A relative path would mean another folder in each place that sleuth is run.
+    fn folder(&self, written: &Spanned<String>) -> Result<PathBuf, Error> {
+        let path = Path::new(written.get_ref());
+        let folder = match (path.strip_prefix("~"), std::env::home_dir()) {
+            (Ok(rest), Some(home)) => home.join(rest),
+            _ => path.to_owned(),
+        };
+        if folder.is_relative() {
+            let place = self.place(written.span().start);
+            return Err(Error::new(format!("{place}: `{}` is not a full path", path.display()))
+                .with_hint("start a repository's path with `/` or `~/`"));
+        }
+        // The root that it is compared with has its links resolved.
+        Ok(folder.canonicalize().unwrap_or(folder))
     }
 }
 

@@ -8,10 +8,10 @@ use crate::session::Citation;
 const EXCERPT_LINES: usize = 4;
 const WIDEST_EXCERPT: usize = 110;
 
-pub(super) fn lay_out(results: &[Citation], show: usize) -> String {
+pub(crate) fn lay_out(results: &[Citation]) -> String {
     let mut text = String::new();
     let mut was_block = false;
-    for entry in results.iter().take(show).map(entry) {
+    for entry in results.iter().map(entry) {
         let is_block = entry.contains('\n');
         if !text.is_empty() {
             text += if is_block || was_block { "\n\n" } else { "\n" };
@@ -20,6 +20,16 @@ pub(super) fn lay_out(results: &[Citation], show: usize) -> String {
         was_block = is_block;
     }
     text
+}
+
+/// The paragraph that follows a list which was cut short, and nothing for a whole one.
+pub(super) fn note_of_cut(shown: usize, total: usize) -> String {
+    if shown == total {
+        return String::new();
+    }
+    format!(
+        "\n\nShowing {shown} of {total} results. `sleuth inspect --results` lists them all, as does --json."
+    )
 }
 
 fn entry(result: &Citation) -> String {

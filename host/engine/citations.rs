@@ -10,7 +10,7 @@ use super::commits::Commits;
 use crate::capability::files::{RepoPath, Tree};
 use crate::capability::{Cancel, Deadline, programs, text};
 use crate::disk;
-use crate::sandbox::{Limits, Plugin};
+use crate::sandbox::Limits;
 use crate::session::Citation;
 
 const MOST_RESULTS: usize = 10_000;
@@ -53,15 +53,6 @@ impl Checker {
         Self { tree, cancel, commits, last_file: None, files: HashMap::new(), bytes_quoted: 0 }
     }
 
-    pub(super) fn check_report(
-        &mut self,
-        results: Vec<Citation>,
-        tool: &Plugin,
-        warnings: &mut Vec<String>,
-    ) -> Vec<Citation> {
-        self.check(results, tool.holds("files"), warnings)
-    }
-
     pub(super) fn check_conclusion(
         &mut self,
         results: Vec<Citation>,
@@ -98,7 +89,8 @@ impl Checker {
         self.files.get(path).map(|seen| seen.digest.as_str())
     }
 
-    fn check(
+    /// With `may_read`, the results get their text.
+    pub(super) fn check(
         &mut self,
         mut results: Vec<Citation>,
         may_read: bool,

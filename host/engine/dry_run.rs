@@ -38,10 +38,10 @@ pub(crate) fn dry_run<'a>(
         earlier: Vec::new(),
         has_model: false,
         dry_run: questions.to_vec(),
+        settings: Map::new(),
     };
-    let step = runtime
-        .instantiate(planner, None, &Cancel::default())?
-        .call(&start.into_json().to_string())?;
+    let step =
+        runtime.instantiate(planner, &Cancel::default())?.call(&start.into_json().to_string())?;
     let results = match serde_json::from_str(&step) {
         Ok(Step::Conclude(conclusion)) => conclusion.results,
         _ => Vec::new(),

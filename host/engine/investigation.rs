@@ -4,6 +4,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::time::Instant;
 
 use super::citations::Checker;
+use super::planning::Count;
 use super::{answer, unverified};
 use crate::capability::Cancel;
 use crate::capability::model::Model;
@@ -31,6 +32,7 @@ pub(crate) struct Investigation<'h> {
     pub(super) totals: Vec<ToolTotal>,
     /// Of the steps and reports that the session keeps.
     pub(super) record_size: Size,
+    pub(super) spent: Count,
     started: Instant,
 }
 
@@ -68,6 +70,7 @@ impl<'h> Investigation<'h> {
             checker,
             totals: Vec::new(),
             record_size: Size::default(),
+            spent: Count::default(),
             started: Instant::now(),
         }
     }
@@ -80,12 +83,24 @@ impl<'h> Investigation<'h> {
     }
 
     pub(super) fn conclude(mut self, mut conclusion: Conclusion) -> InvestigationSession {
-        self.record_reason(&conclusion.reason);
+        // A conclusion that was passed on from a delegate has given its reason already.
+        let is_passed_on = self.session.steps.iter().any(|exchange| {
+            exchange.input["conclusion"]["reason"].as_str() == Some(&conclusion.reason)
+        });
+        if !is_passed_on {
+            self.record_reason(&conclusion.reason);
+        }
         self.access.observer.event(Event::Collecting { totals: &self.totals });
         self.session.investigation_complete = true;
         self.session.reading = conclusion.reading.as_deref().map(in_one_line);
         let (explain, verbatim) = (conclusion.explain, conclusion.verbatim);
         let further = std::mem::take(&mut conclusion.further);
+        if further.len() >= MOST_PARTS {
+            let parts = further.len() + 1;
+            self.session.warnings.push(format!(
+                "the answer has only the first {MOST_PARTS} of its {parts} parts; ask for the others apart"
+            ));
+        }
         for part in [conclusion].into_iter().chain(further).take(MOST_PARTS) {
             self.add_part(part);
         }
@@ -139,7 +154,11 @@ impl<'h> Investigation<'h> {
         let sentence = mark(&part.conclusion);
         let body = match part.text {
             Some(text) => mark(&text),
-            None => answer::lay_out(&results, part.show.unwrap_or(RESULTS_SHOWN)),
+            None => {
+                let shown = &results[..results.len().min(part.show.unwrap_or(RESULTS_SHOWN))];
+                let total = if part.shortlist { shown.len() } else { results.len() };
+                answer::lay_out(shown) + &answer::note_of_cut(shown.len(), total)
+            }
         };
         let reading = part.reading.map(|reading| format!("{READ_AS}{}\n", in_one_line(&reading)));
         let other = part.other_reading.map(|other| format!("Or ask: {}", in_one_line(&other)));

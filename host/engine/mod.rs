@@ -8,8 +8,11 @@ mod citations;
 mod commits;
 mod dry_run;
 mod explanation;
+mod fallback;
 mod investigation;
 mod model;
+mod nested_calls;
+mod planning;
 mod recheck;
 mod replay;
 mod tools;
@@ -17,34 +20,50 @@ mod unverified;
 
 use serde_json::{Map, Value, json};
 
+pub(crate) use answer::lay_out;
 pub(crate) use dry_run::{Route, dry_run};
 pub(crate) use investigation::Investigation;
 pub(crate) use recheck::{Fate, Rechecked, recheck};
 pub(crate) use replay::{Divergence, replay};
 
+use self::planning::Task;
+use self::tools::Caller;
 use crate::Error;
-use crate::sandbox::{Limits, Manifest, Plugin};
+use crate::sandbox::{Manifest, Plugin};
 use crate::session::{
-    Call, Conclusion, Earlier, Exchange, Input, InvestigationSession, Outcome, PluginKind, Status,
-    Step,
+    Call, Conclusion, Earlier, Exchange, Input, InvestigationSession, Outcome, Status, Step,
 };
-
-const MOST_OPTIONS: usize = 9;
 
 /// Why an investigation ended without a conclusion.
 enum Stop {
     Cancelled,
     Rejected(Error),
     Failed(Error),
-    /// Says which budget.
+    /// Says whose budget, and which.
     BudgetSpent(String),
+}
+
+impl Stop {
+    fn out_of(budget: String, planner: &Plugin) -> Self {
+        let name = planner.name();
+        Self::BudgetSpent(format!(
+            "Planner `{name}` did not conclude within its limit of {budget}."
+        ))
+    }
 }
 
 impl Investigation<'_> {
     /// Answers the question with a planner.
     pub(crate) fn run(mut self, planner: &Plugin, earlier: Vec<Earlier>) -> InvestigationSession {
         self.session.planner = planner.name().to_owned();
-        let ending = self.plan(planner, earlier);
+        let (task, mut record) =
+            (Task::new(planner, self.session.goal.clone(), &earlier), Vec::new());
+        let ending = self.plan(&task, &mut record);
+        self.session.steps = record;
+        // The model's explanation is asked for in this planner's name, whoever suggested it.
+        if !planner.holds("model") {
+            self.model = None;
+        }
         self.finish(ending)
     }
 
@@ -59,13 +78,11 @@ impl Investigation<'_> {
             format!("{} {}", call.tool, call.arguments_in_a_line()).trim_end().to_owned();
         let reason = format!("The tool `{}` was asked for by name.", call.tool);
         self.record_reason(&reason);
-        let ending = self.call_tool(&call, None).and_then(|report| {
+        let ending = self.call_tool(Ok(tool), &call, &mut Caller::User).and_then(|report| {
             let step = json!(Step::Call { reason, calls: vec![call] });
             let reply = json!(Input::Reports { reports: vec![report.clone()] });
-            self.session.steps = vec![
-                Exchange { input: Value::Null, step },
-                Exchange { input: reply, step: Value::Null },
-            ];
+            self.session.steps =
+                vec![Exchange { step, ..Exchange::default() }, Exchange::new(reply)];
             if let Some(error) = report.error {
                 let usage =
                     format!("`{}` takes: {}", tool.name(), tool.manifest.descriptor.usage());
@@ -86,70 +103,6 @@ impl Investigation<'_> {
             })
         });
         self.finish(ending)
-    }
-
-    fn plan(&mut self, planner: &Plugin, earlier: Vec<Earlier>) -> Result<Conclusion, Stop> {
-        self.admit(planner)?;
-        self.restrict_model_to(planner);
-        let mut instance =
-            self.runtime.instantiate(planner, None, &self.cancel).map_err(Stop::Failed)?;
-        let mut input = self.start(earlier);
-        let Limits { steps: most_steps, tool_calls: most_calls, .. } = planner.limits;
-        for _ in 0..most_steps {
-            let mut room = Ok(());
-            let mut exchange = Exchange { input: input.into_json(), step: Value::Null };
-            let step = instance.call(&exchange.input.to_string()).and_then(|step| {
-                let invalid = |error| {
-                    Error::new(format!(
-                        "planner `{}` returned a step that is not valid: {error}",
-                        planner.name()
-                    ))
-                };
-                room = self.record_size.add(&step, &planner.limits);
-                exchange.step = serde_json::from_str(&step).map_err(invalid)?;
-                serde::Deserialize::deserialize(&exchange.step).map_err(invalid)
-            });
-            self.session.steps.push(exchange);
-            input = match step.map_err(Stop::Failed)? {
-                Step::Conclude(conclusion) => return Ok(conclusion),
-                _ if let Err(limit) = room => return Err(Stop::BudgetSpent(limit)),
-                Step::Call { reason, calls } => {
-                    if self.session.tools_used.len() + calls.len() > most_calls {
-                        return Err(Stop::BudgetSpent(format!("{most_calls} tool calls")));
-                    }
-                    self.record_reason(&reason);
-                    let reports = calls.iter().map(|call| self.call_tool(call, Some(planner)));
-                    Input::Reports { reports: reports.collect::<Result<_, _>>()? }
-                }
-                Step::AskModel { reason, prompt } => {
-                    self.record_reason(&reason);
-                    Input::Model(self.ask_model(&prompt, planner))
-                }
-                Step::AskUser { reason, question, options } => {
-                    self.record_reason(&reason);
-                    let options = &options[..options.len().min(MOST_OPTIONS)];
-                    let index = self.access.observer.choose(&question, options);
-                    Input::Choice { index: index.filter(|&index| index < options.len()) }
-                }
-            };
-            if self.cancel.is_cancelled() {
-                return Err(Stop::Cancelled);
-            }
-        }
-        Err(Stop::BudgetSpent(format!("{most_steps} steps")))
-    }
-
-    fn start(&self, earlier: Vec<Earlier>) -> Input {
-        Input::Start {
-            question: self.session.goal.clone(),
-            tools: describe(
-                self.catalog.of_kind(PluginKind::Tool).map(|it| (&it.manifest, it.is_built_in())),
-            ),
-            today: jiff::ZonedDateTime::now().date().to_string(),
-            earlier,
-            has_model: self.model.is_some(),
-            dry_run: Vec::new(),
-        }
     }
 
     /// Notes that a plugin is about to run, provided that it has its grants or is given them.
@@ -182,11 +135,7 @@ impl Investigation<'_> {
             Err(Stop::Cancelled) => (Outcome::Cancelled, "Cancelled.".to_owned(), None),
             Err(Stop::Rejected(error)) => (Outcome::Rejected, error.message.clone(), Some(error)),
             Err(Stop::Failed(error)) => (Outcome::Error, error.message.clone(), Some(error)),
-            Err(Stop::BudgetSpent(budget)) => {
-                let sentence = format!(
-                    "Planner `{}` did not conclude within its limit of {budget}.",
-                    self.session.planner
-                );
+            Err(Stop::BudgetSpent(sentence)) => {
                 self.session.warnings.push(sentence.clone());
                 (Outcome::InsufficientEvidence, sentence, None)
             }

@@ -7,20 +7,22 @@ use crate::sandbox::Plugin;
 use crate::session::{Event, InvestigationSession, ModelReply, Observer, Prompt};
 
 impl Investigation<'_> {
-    /// Leaves the investigation its model only if this planner may use it.
-    pub(super) fn restrict_model_to(&mut self, planner: &Plugin) {
-        self.model = self.model.filter(|_| planner.holds("model"));
-    }
-
-    pub(super) fn ask_model(&mut self, prompt: &Prompt, planner: &Plugin) -> ModelReply {
-        let Some(model) = self.model else {
-            let error = if planner.holds("model") {
+    /// `planners` are the one that asks and those that delegated to it. Each must hold the grant.
+    pub(super) fn ask_model(&mut self, prompt: &Prompt, planners: &[&Plugin]) -> ModelReply {
+        let model = match planners.iter().find(|planner| !planner.holds("model")) {
+            Some(planner) => {
+                Err(Error::new(format!("planner `{}` was not granted `model`", planner.name())))
+            }
+            None => self.model.ok_or_else(|| {
                 Error::new("no model is configured").with_hint("give --model and --model-url")
-            } else {
-                Error::new(format!("planner `{}` was not granted `model`", planner.name()))
-            };
-            self.session.warnings.push(warning(&error));
-            return ModelReply { error: Some(error), ..ModelReply::default() };
+            }),
+        };
+        let model = match model {
+            Ok(model) => model,
+            Err(error) => {
+                self.session.warnings.push(warning(&error));
+                return ModelReply { error: Some(error), ..ModelReply::default() };
+            }
         };
         let observer = &*self.access.observer;
         observer.event(Event::AskingModel { model: &model.name });

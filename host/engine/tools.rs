@@ -1,23 +1,40 @@
 //! One tool call: run it, check its report, and record it. A failure is a report too.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{Investigation, Stop};
 use crate::Error;
-use crate::sandbox::{Grant, Plugin};
-use crate::session::{Call, Event, PluginKind, Report, Status, ToolTotal, ToolUse};
+use crate::sandbox::{Budget, CallContext, Grant, Plugin, settings_for};
+use crate::session::{Call, Event, Report, Status, ToolTotal, ToolUse};
 
 const LONGEST_SUMMARY: usize = 300;
 /// Of one report, so that a flood cannot crowd out the host's own warnings.
 const MOST_WARNINGS: usize = 20;
 
+/// Who calls a tool. Each list has those that wait for one another, the outermost first.
+pub(super) enum Caller<'a> {
+    User,
+    Planners(&'a [&'a Plugin]),
+    Tools(&'a [&'a Plugin], &'a mut Budget),
+}
+
+impl<'a> Caller<'a> {
+    pub(super) fn tools(&self) -> &'a [&'a Plugin] {
+        match self {
+            Self::Tools(tools, _) => tools,
+            _ => &[],
+        }
+    }
+}
+
 impl Investigation<'_> {
+    /// `tool` is the one that `call` names, or why it cannot be called.
     pub(super) fn call_tool(
         &mut self,
+        tool: Result<&Plugin, Error>,
         call: &Call,
-        planner: Option<&Plugin>,
+        caller: &mut Caller<'_>,
     ) -> Result<Report, Stop> {
-        let tool = self.catalog.get(PluginKind::Tool, &call.tool);
         if let Ok(tool) = tool {
             self.admit(tool)?;
         }
@@ -31,25 +48,32 @@ impl Investigation<'_> {
             title: &title,
             arguments,
         });
-        let report = tool.and_then(|tool| self.report_of(tool, call, planner));
-        if self.cancel.is_cancelled() {
-            return Err(Stop::Cancelled);
-        }
-        let mut report = report.unwrap_or_else(|error| {
-            self.session.warnings.push(format!("{}: {error}", call.tool));
-            Report::failed(&call.tool, error)
-        });
+        let (position, mut nested) = (self.session.tools_used.len(), Vec::new());
+        let report = (tool.map_err(Stop::Failed))
+            .and_then(|tool| self.report_of(tool, call, caller, &mut nested));
+        let mut report = match report {
+            _ if self.cancel.is_cancelled() => return Err(Stop::Cancelled),
+            Err(Stop::Failed(error)) => {
+                self.session.warnings.push(format!("{}: {error}", call.tool));
+                Report::failed(&call.tool, error)
+            }
+            report => report?,
+        };
+        report.calls = nested;
         report.summary.truncate(report.summary.floor_char_boundary(LONGEST_SUMMARY));
         self.access.observer.event(Event::finished(&report));
 
         self.session
             .warnings
             .extend(report.warnings.iter().map(|warning| format!("{}: {warning}", call.tool)));
-        self.session.tools_used.push(ToolUse {
+        let used = ToolUse {
             tool: call.tool.clone(),
             query: call.query(),
             result: report.summary.clone(),
-        });
+            called_by: caller.tools().last().map(|tool| tool.name().to_owned()),
+        };
+        // It stands before the tools that it called.
+        self.session.tools_used.insert(position, used);
         match self.totals.iter_mut().find(|total| total.tool == call.tool) {
             Some(total) => {
                 (total.calls, total.results) =
@@ -64,45 +88,95 @@ impl Investigation<'_> {
         Ok(report)
     }
 
+    /// The tool's own failure is `Stop::Failed`. Its calls of other tools are added to `nested`.
     fn report_of(
         &mut self,
         tool: &Plugin,
         call: &Call,
-        planner: Option<&Plugin>,
-    ) -> Result<Report, Error> {
-        // A planner must not get off the machine by way of a tool.
-        if let Some(planner) = planner
-            && let Some(name) =
-                Grant::leaving_the_machine().find(|name| tool.holds(name) && !planner.holds(name))
-        {
-            return Err(Error::new(format!(
-                "planner `{}` was not granted `{name}`, which this tool uses",
-                planner.name()
-            )));
+        caller: &mut Caller<'_>,
+        nested: &mut Vec<Value>,
+    ) -> Result<Report, Stop> {
+        let context = self.context_for(tool, call, caller).map_err(Stop::Failed)?;
+        let withheld = context.withheld.clone();
+        let arguments = json!(call.arguments).to_string();
+        let (output, spending) =
+            self.run_serving_calls(tool, &arguments, context, caller.tools(), nested)?;
+        if let Caller::Tools(_, budget) = caller {
+            budget.subtract(&spending);
         }
-        // A planner may offer any tool of a role more than that tool takes. A person has erred.
-        if planner.is_none() {
-            tool.manifest.descriptor.check_arguments(&call.arguments)?;
+        let output = output.map_err(Stop::Failed)?;
+        self.session.files_examined.extend(spending.files_read);
+        // A report to another tool is not kept in the session.
+        if caller.tools().is_empty() {
+            self.record_size.add(&output, &tool.limits).map_err(|limit| {
+                let cause = format!("its report went past the investigation's limit of {limit}");
+                Stop::Failed(Error::new(cause))
+            })?;
         }
-        let mut instance =
-            self.runtime.instantiate(tool, Some(self.access.clone()), &self.cancel)?;
-        let output = instance.call(&json!(call.arguments).to_string())?;
-        self.session.files_examined.extend_from_slice(instance.files_read());
-        self.record_size.add(&output, &tool.limits).map_err(|limit| {
-            Error::new(format!("its report went past the investigation's limit of {limit}"))
-        })?;
         let mut report: Report = serde_json::from_str(&output).map_err(|error| {
-            Error::new(format!(
-                "tool `{}` returned a report that is not valid: {error}",
-                tool.name()
-            ))
+            let label = tool.manifest.label();
+            Stop::Failed(Error::new(format!(
+                "{label} returned a report that is not valid: {error}"
+            )))
         })?;
         report.tool = call.tool.clone();
+        self.check_report(&mut report, tool.holds("files") && !withheld.contains_key("files"));
+        // A tool may carry on after a refusal, and then finds less than there is.
+        for (capability, caller) in withheld.iter().filter(|it| spending.denied.contains(it.0)) {
+            let warning = format!("it ran without `{capability}`, which `{caller}` does not hold");
+            report.warnings.push(warning);
+        }
+        Ok(report)
+    }
+
+    fn context_for(
+        &self,
+        tool: &Plugin,
+        call: &Call,
+        caller: &Caller<'_>,
+    ) -> Result<CallContext, Error> {
+        let mut context = CallContext::default();
+        match caller {
+            // A planner may offer any tool of a role more than that tool takes. A person has erred.
+            Caller::User => tool.manifest.descriptor.check_arguments(&call.arguments)?,
+            // A planner must not get off the machine by way of a tool or of another planner.
+            Caller::Planners(planners) => {
+                for name in Grant::leaving_the_machine().filter(|name| tool.holds(name)) {
+                    if let Some(planner) = planners.iter().find(|planner| !planner.holds(name)) {
+                        let label = planner.manifest.label();
+                        let cause =
+                            format!("{label} was not granted `{name}`, which this tool uses");
+                        return Err(Error::new(cause));
+                    }
+                }
+            }
+            Caller::Tools(callers, budget) => {
+                context.budget = Some(Budget::clone(budget));
+                for name in &tool.manifest.capabilities {
+                    if let Some(caller) = callers.iter().find(|caller| !caller.holds(name)) {
+                        context.withheld.insert(name.clone(), caller.name().to_owned());
+                    }
+                }
+            }
+        }
+        let root = self.access.tree.root();
+        context.settings = settings_for(&tool.manifest, &self.catalog.settings, root)?;
+        Ok(context)
+    }
+
+    /// Checks its citations and settles its status. With `may_read`, the citations get their text.
+    fn check_report(&mut self, report: &mut Report, may_read: bool) {
         report.error = None;
-        let cited = report.results.len();
-        report.results = self.checker.check_report(report.results, tool, &mut report.warnings);
+        let results = std::mem::take(&mut report.results);
+        let cited = results.len();
+        report.results = self.checker.check(results, may_read, &mut report.warnings);
         if let more @ 1.. = report.warnings.len().saturating_sub(MOST_WARNINGS) {
             report.warnings.splice(MOST_WARNINGS.., [format!("and {more} more warnings")]);
+        }
+        if let Some(total) = report.total_results.filter(|&total| total > cited as u64) {
+            report.warnings.push(format!(
+                "it returned {cited} of {total} results; to see others, ask about less at once"
+            ));
         }
         let has_content = !report.results.is_empty() || (cited == 0 && report.text.is_some());
         report.status = Some(match report.status {
@@ -111,6 +185,5 @@ impl Investigation<'_> {
             Some(Status::NotApplicable) => Status::NotApplicable,
             _ => Status::NotFound,
         });
-        Ok(report)
     }
 }

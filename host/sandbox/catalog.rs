@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::{Limits, Manifest};
+use super::{Limits, Manifest, Origin, Setting};
 use crate::capability::syntax::Languages;
 use crate::session::PluginKind;
 use crate::{Error, disk};
@@ -13,12 +13,33 @@ use crate::{Error, disk};
 /// Each built-in's manifest and component.
 static BUILT_IN: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/built_in.rs"));
 
-/// The built-ins with these roles came after 1.0.0, when users' plugins could have any of their names.
-const LATER_ROLES: &[&str] = &["look-up-names", "show-definition"];
+/// The built-ins of 1.0.0. A user's plugin may have had the name of any other since before it came.
+const FIRST_TOOLS: &[&str] = &[
+    "dependents",
+    "discovery",
+    "error-origin",
+    "find",
+    "flow",
+    "gh",
+    "git",
+    "grep",
+    "impact",
+    "read",
+    "review",
+    "search",
+    "stack-trace",
+    "symbols",
+    "uses",
+];
+const FIRST_PLANNERS: &[&str] = &["adaptive", "classic", "model", "review"];
+/// Goes before the name of a built-in once a user's plugin has that name.
+const BUILT_IN_PREFIX: &str = "built-in-";
 
 pub(crate) struct Plugin {
     pub(crate) manifest: Manifest,
     pub(crate) source: Source,
+    /// Where it was installed from, if that is known.
+    pub(crate) origin: Option<Origin>,
     pub(crate) limits: Limits,
     grants: BTreeSet<String>,
     /// The user, when asked, granted all that `grants` lacks.
@@ -35,7 +56,14 @@ pub(crate) enum Source {
 
 impl Plugin {
     pub(crate) fn new(manifest: Manifest, source: Source, grants: BTreeSet<String>) -> Self {
-        Self { manifest, source, limits: Limits::default(), grants, is_approved: false.into() }
+        Self {
+            manifest,
+            source,
+            origin: None,
+            limits: Limits::default(),
+            grants,
+            is_approved: false.into(),
+        }
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -48,8 +76,15 @@ impl Plugin {
 
     /// Whether it is a built-in that goes by `built-in-NAME` when a user's plugin has its name.
     pub(crate) fn yields_its_name(&self) -> bool {
-        let roles = self.manifest.descriptor.roles();
-        self.is_built_in() && roles.iter().any(|role| LATER_ROLES.contains(role))
+        let first = match self.manifest.kind {
+            PluginKind::Tool => FIRST_TOOLS,
+            PluginKind::Planner => FIRST_PLANNERS,
+        };
+        self.is_built_in() && !first.contains(&self.name())
+    }
+
+    fn is_among(&self, plugins: &[&Plugin]) -> bool {
+        plugins.iter().any(|&other| std::ptr::eq(self, other))
     }
 
     pub(crate) fn holds(&self, capability: &str) -> bool {
@@ -85,6 +120,9 @@ impl Plugin {
 
 pub(crate) struct Catalog {
     plugins: Vec<Plugin>,
+    /// The built-ins whose place a plugin took. They are not listed, but can be fallen back to.
+    replaced: Vec<Plugin>,
+    pub(crate) settings: Vec<Setting>,
     pub(crate) languages: Languages,
     /// Which plugins were left out, and why.
     pub(crate) warnings: Vec<String>,
@@ -101,6 +139,8 @@ impl Catalog {
         };
         Self {
             plugins: BUILT_IN.iter().map(plugin).collect(),
+            replaced: Vec::new(),
+            settings: Vec::new(),
             languages: Languages::default(),
             warnings: Vec::new(),
         }
@@ -112,12 +152,16 @@ impl Catalog {
             known.manifest.kind == plugin.manifest.kind && known.name() == plugin.name()
         }) {
             Some(known) if known.yields_its_name() => {
-                known.manifest.descriptor.name.insert_str(0, "built-in-");
+                known.manifest.descriptor.name.insert_str(0, BUILT_IN_PREFIX);
                 self.plugins.push(plugin);
             }
             Some(known) if known.is_built_in() && !replace_built_in => {
                 let label = known.manifest.label();
                 return Err(Error::new(format!("it has the name of the built-in {label}")));
+            }
+            Some(known) if known.is_built_in() => {
+                known.manifest.descriptor.name.insert_str(0, BUILT_IN_PREFIX);
+                self.replaced.push(std::mem::replace(known, plugin));
             }
             Some(known) => *known = plugin,
             None => self.plugins.push(plugin),
@@ -126,7 +170,7 @@ impl Catalog {
     }
 
     pub(crate) fn set_limits(&mut self, limits_for: impl Fn(&str) -> Limits) {
-        for plugin in &mut self.plugins {
+        for plugin in self.plugins.iter_mut().chain(&mut self.replaced) {
             plugin.limits = limits_for(plugin.name());
         }
     }
@@ -138,6 +182,45 @@ impl Catalog {
 
     pub(crate) fn of_kind(&self, kind: PluginKind) -> impl Iterator<Item = &Plugin> {
         self.plugins.iter().filter(move |plugin| plugin.manifest.kind == kind)
+    }
+
+    /// The built-in tools, those that were replaced included.
+    pub(crate) fn built_in_tools(&self) -> impl Iterator<Item = &Plugin> {
+        let plugins = self.plugins.iter().chain(&self.replaced);
+        plugins.filter(|plugin| plugin.is_built_in() && plugin.manifest.kind == PluginKind::Tool)
+    }
+
+    /// The first tool with a role, other than those that are `running`. The built-ins come last.
+    pub(crate) fn tool_with_role(&self, role: &str, running: &[&Plugin]) -> Result<&Plugin, Error> {
+        let added = self.of_kind(PluginKind::Tool).filter(|tool| !tool.is_built_in());
+        (added.chain(self.built_in_tools()))
+            .find(|tool| {
+                tool.manifest.descriptor.roles().contains(&role) && !tool.is_among(running)
+            })
+            .ok_or_else(|| Error::new(format!("no other tool has the role `{role:.80}`")))
+    }
+
+    /// The plugin that one of `running` means by a name. A plugin that took a built-in's name and
+    /// then calls that name means the built-in.
+    pub(crate) fn get_for(
+        &self,
+        kind: PluginKind,
+        name: &str,
+        running: &[&Plugin],
+    ) -> Result<&Plugin, Error> {
+        let plugin = self.get(kind, name)?;
+        let built_in = self.plugins.iter().chain(&self.replaced).find(|other| {
+            other.is_built_in()
+                && other.manifest.kind == kind
+                && other.name().strip_prefix(BUILT_IN_PREFIX) == Some(name)
+        });
+        Ok(if plugin.is_among(running) { built_in.unwrap_or(plugin) } else { plugin })
+    }
+
+    /// The planner that a session's `plugin_digests` calls by this name.
+    pub(crate) fn planner_named(&self, name: &str) -> Option<&Plugin> {
+        let mut plugins = self.plugins.iter().chain(&self.replaced);
+        plugins.find(|plugin| plugin.manifest.kind == PluginKind::Planner && plugin.name() == name)
     }
 
     pub(crate) fn get(&self, kind: PluginKind, name: &str) -> Result<&Plugin, Error> {

@@ -19,6 +19,7 @@ impl Grant {
         Self::local("git", "read the history: authors, messages, and past and uncommitted text"),
         Self::local("programs", "see the names and paths of executables, here and on PATH"),
         Self::local("ui", "show progress and notes in the timeline"),
+        Self::local("tools", "run other tools, which can then use only what it holds itself"),
         Self::remote("forge", "read pull requests, issues and CI logs from GitHub with your login"),
         Self::remote("model", "send your question, and any code that it sees, to your model"),
     ];

@@ -1,11 +1,13 @@
 //! The host's side of each WIT interface: thin glue to `capability`.
 
 use std::cell::{Cell, OnceCell};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
 use wasmtime::bail;
 
+use super::CallContext;
 use super::limits::{Limits, Usage, went_past};
 use super::log::Log;
 use super::wasi::Wasi;
@@ -37,7 +39,12 @@ pub(super) struct Guest {
     pub(super) log: Log,
     /// Made when the guest first calls WASI.
     pub(super) wasi: Option<Box<Wasi>>,
-    host_calls: Cell<usize>,
+    pub(super) host_calls: Cell<usize>,
+    /// Its calls of other tools, and theirs.
+    pub(super) tool_calls: usize,
+    pub(super) context: CallContext,
+    /// The withheld capabilities that it has tried to use.
+    pub(super) denied: BTreeSet<String>,
     pub(super) files_read: Vec<String>,
     /// Made when the guest first resolves an import, and kept for the manifests that it has read.
     pub(super) node_imports: OnceCell<Result<NodeImports>>,
@@ -49,16 +56,24 @@ pub(super) struct Guest {
 pub(super) type Reply<T> = wasmtime::Result<Result<T>>;
 
 impl Guest {
-    pub(super) fn new(limits: Limits, access: Option<Access>, deadline: Deadline) -> Self {
-        let usage = Usage::within(limits);
+    pub(super) fn new(
+        limits: Limits,
+        access: Option<Access>,
+        context: CallContext,
+        cancel: &Cancel,
+    ) -> Self {
+        let limits = context.budget.as_ref().map_or(limits, |budget| budget.restrict(limits));
         Self {
             limits,
-            usage,
-            deadline,
+            usage: Usage::within(limits),
+            deadline: context.deadline(&limits, cancel),
             slept: Duration::ZERO,
             log: Log::default(),
             wasi: None,
             host_calls: Cell::new(0),
+            tool_calls: 0,
+            context,
+            denied: BTreeSet::new(),
             files_read: Vec::new(),
             node_imports: OnceCell::new(),
             access,
@@ -67,7 +82,7 @@ impl Guest {
     }
 
     pub(super) fn begin_call(&mut self, cancel: &Cancel) {
-        self.deadline = Deadline::after(self.limits.time, cancel.clone());
+        self.deadline = self.context.deadline(&self.limits, cancel);
         (self.slept, self.host_calls) = (Duration::ZERO, Cell::new(0));
     }
 
@@ -76,6 +91,9 @@ impl Guest {
             bail!("it was cancelled");
         }
         if self.deadline.time_left() <= self.slept {
+            if self.context.is_caller_out_of_time(self.slept) {
+                bail!("the tool that called it ran out of time");
+            }
             bail!(went_past(format!("time limit of {:?}", self.limits.time), "seconds"));
         }
         Ok(())
@@ -142,6 +160,18 @@ impl search::Host for Guest {
     ) -> Reply<search::Hits> {
         self.serve(|access, deadline| {
             capability::search::grep(&access.tree, &pattern, &scope, per_file, limit, deadline)
+        })
+    }
+
+    fn captures(
+        &mut self,
+        pattern: search::Pattern,
+        scope: Scope,
+        per_file: u32,
+        limit: u32,
+    ) -> Reply<search::Captured> {
+        self.serve(|access, deadline| {
+            capability::search::captures(&access.tree, &pattern, &scope, per_file, limit, deadline)
         })
     }
 

@@ -3,11 +3,11 @@
 use wasmtime::component::{ComponentNamedList, InstancePre, Lift, Lower, TypedFunc};
 use wasmtime::{Store, Trap, UpdateDeadline};
 
-use super::imports::{Access, Guest};
+use super::imports::Guest;
 use super::limits::went_past;
-use super::{Limits, Runtime, Size, interface};
+use super::{Limits, Runtime, Size, Spending, interface};
 use crate::Error;
-use crate::capability::{Cancel, Deadline};
+use crate::capability::Cancel;
 use crate::session::PluginKind;
 
 /// A plugin's own error is cut to this many bytes.
@@ -32,11 +32,10 @@ impl<'r> Instance<'r> {
         linked: &InstancePre<Guest>,
         kind: PluginKind,
         label: &str,
-        limits: Limits,
-        access: Option<Access>,
+        guest: Guest,
         cancel: &Cancel,
     ) -> Result<Self, Error> {
-        let guest = Guest::new(limits, access, Deadline::after(limits.time, cancel.clone()));
+        let limits = guest.limits;
         let mut store = Store::new(&runtime.engine, guest);
         store.limiter(|guest| &mut guest.usage);
         store.set_hostcall_fuel(limits.message_mib.saturating_mul(1 << 20));
@@ -71,9 +70,8 @@ impl<'r> Instance<'r> {
         output.map_err(|error| error.about(format!("{} stopped", self.label)))
     }
 
-    /// The files that the plugin has read or parsed.
-    pub(crate) fn files_read(&self) -> &[String] {
-        &self.store.data().files_read
+    pub(super) fn spending(mut self) -> Spending {
+        self.store.data_mut().spending()
     }
 
     fn main_function(&self) -> &'static str {

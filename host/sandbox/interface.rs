@@ -10,11 +10,16 @@ use crate::session::PluginKind;
 const PACKAGE: &str = "sleuth:plugin/";
 /// Of the package in `wit/`.
 const VERSION: &str = "1.0.0";
-pub(crate) const NEEDS_NO_GRANT: &[&str] = &["types", "log"];
+pub(crate) const NEEDS_NO_GRANT: &[&str] = &["types", "log", "settings"];
 
 /// The interface that a plugin of this kind exports.
 pub(super) fn exported_by(kind: PluginKind) -> String {
     format!("{PACKAGE}{}-api@{VERSION}", kind.noun())
+}
+
+/// `files` for `sleuth:plugin/files@1.0.0`, and nothing for an interface of another package.
+pub(super) fn short_name(import: &str) -> Option<&str> {
+    import.strip_prefix(PACKAGE)?.split('@').next()
 }
 
 pub(super) fn check_header(bytes: &[u8]) -> Result<(), Error> {
@@ -36,13 +41,15 @@ pub(super) fn check_header(bytes: &[u8]) -> Result<(), Error> {
 pub(super) struct Imports {
     pub(super) capabilities: BTreeSet<String>,
     pub(super) has_wasi: bool,
+    pub(super) has_settings: bool,
 }
 
 impl Imports {
     pub(super) fn of(component: &Component) -> Result<Self, Error> {
         let mut imports = Self::default();
         for (name, _) in component.component_type().imports(component.engine()) {
-            match name.strip_prefix(PACKAGE).and_then(|rest| rest.split('@').next()) {
+            match short_name(name) {
+                Some("settings") => imports.has_settings = true,
                 Some(interface) if NEEDS_NO_GRANT.contains(&interface) => {}
                 Some(interface) => drop(imports.capabilities.insert(interface.to_owned())),
                 None if name.starts_with("wasi:") => imports.has_wasi = true,

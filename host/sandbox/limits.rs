@@ -23,7 +23,7 @@ pub(crate) struct Limits {
     pub(crate) message_mib: usize,
     /// A planner's steps in one investigation.
     pub(crate) steps: usize,
-    /// A planner's tool calls in one investigation.
+    /// A planner's tool calls in one investigation, or a tool's within one call to it.
     pub(crate) tool_calls: usize,
 }
 
@@ -58,6 +58,10 @@ impl Usage {
     pub(super) fn within(limits: Limits) -> Self {
         Self { limits, memory_bytes: 0, table_entries: 0 }
     }
+
+    pub(super) fn memory_mib(&self) -> usize {
+        self.memory_bytes.div_ceil(1 << 20)
+    }
 }
 
 // Going past a limit traps. A refusal would surface as whatever the guest's allocator makes of it,
@@ -71,7 +75,7 @@ impl ResourceLimiter for Usage {
     ) -> wasmtime::Result<bool> {
         self.memory_bytes = self.memory_bytes.saturating_add(desired - current);
         let most = self.limits.memory_mib;
-        if self.memory_bytes.div_ceil(1 << 20) > most {
+        if self.memory_mib() > most {
             bail!(went_past(format!("memory limit of {most} MiB"), "memory_mib"));
         }
         Ok(true)

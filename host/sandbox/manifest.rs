@@ -1,13 +1,14 @@
 //! What the host has found out about a component, kept so that it need not be loaded to know it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::imports::Guest;
 use super::instance::Instance;
 use super::interface::{self, Imports};
-use super::{Grant, Limits, Runtime};
+use super::{CallContext, Grant, Limits, Runtime, TOOLS, settings};
 use crate::Error;
 use crate::capability::Cancel;
 use crate::session::{Descriptor, PluginKind};
@@ -20,7 +21,7 @@ pub(crate) struct Manifest {
     pub(crate) kind: PluginKind,
     /// The SHA-256 digest of the component.
     pub(crate) digest: String,
-    /// What it must be granted: a tool's imports, or a planner's requests.
+    /// What it must be granted: its imports and its requests.
     pub(crate) capabilities: BTreeSet<String>,
     pub(crate) descriptor: Descriptor,
 }
@@ -33,28 +34,42 @@ impl Manifest {
         let component = runtime.component(&digest, false, &cancel, || Ok(bytes.into()))?;
         let kind = interface::kind_of(&component)?;
         let imports = Imports::of(&component)?;
-        let linked = runtime.link(&component, &imports)?;
+        let linked = runtime.link(&component, &imports, &BTreeMap::new())?;
         if let (PluginKind::Planner, Some(name)) = (kind, imports.capabilities.first()) {
             return Err(Error::new(format!("it is a planner that imports `{name}`"))
                 .with_hint("a planner imports only the log, and calls tools for the rest"));
         }
+        if kind == PluginKind::Planner && imports.has_settings {
+            return Err(Error::new("it is a planner that imports `settings`")
+                .with_hint("a planner finds its settings in its first input"));
+        }
 
         let limits = Limits { time: limits.time.min(LONGEST_DESCRIBING), ..limits };
         let label = format!("the {}", kind.noun());
-        let mut instance = Instance::new(runtime, &linked, kind, &label, limits, None, &cancel)?;
+        let guest = Guest::new(limits, None, CallContext::default(), &cancel);
+        let mut instance = Instance::new(runtime, &linked, kind, &label, guest, &cancel)?;
         let invalid = |cause| Error::new(format!("its descriptor is not valid: {cause}"));
         let descriptor = Descriptor::parse(&instance.describe()?).map_err(invalid)?;
-        let can_be_requested = |name: &&String| Grant::leaving_the_machine().any(|it| it == *name);
-        if let Some(name) = descriptor.requests.iter().find(|name| !can_be_requested(name)) {
-            let known = Grant::leaving_the_machine().collect::<Vec<_>>().join(" and ");
+        settings::check_schema(&descriptor).map_err(invalid)?;
+        let mut capabilities = imports.capabilities;
+        let calls_tools = capabilities.contains(TOOLS);
+        let requestable: Vec<_> = if calls_tools {
+            Grant::ALL.iter().map(|grant| grant.name).filter(|&name| name != "model").collect()
+        } else {
+            Grant::leaving_the_machine().collect()
+        };
+        if let Some(name) =
+            descriptor.requests.iter().find(|it| !requestable.contains(&it.as_str()))
+        {
+            let known = requestable.join(if calls_tools { ", " } else { " and " });
             return Err(invalid(format!(
                 "it requests `{name}`, but only {known} can be requested"
             )));
         }
-        let capabilities = match kind {
-            PluginKind::Tool => imports.capabilities,
-            PluginKind::Planner => descriptor.requests.iter().cloned().collect(),
-        };
+        // A tool that calls no other has no use for more than it imports.
+        if kind == PluginKind::Planner || calls_tools {
+            capabilities.extend(descriptor.requests.iter().cloned());
+        }
         Ok(Self { kind, digest, capabilities, descriptor })
     }
 

@@ -1,7 +1,7 @@
 //! The wasmtime engine, and the components that it has loaded.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::sync::{Mutex, OnceLock};
 
@@ -12,7 +12,7 @@ use super::cache::CompileCache;
 use super::imports::{Access, Guest};
 use super::interface::{self, Imports};
 use super::ticker::Ticker;
-use super::{Instance, Plugin, wasi};
+use super::{CallContext, Instance, Plugin, Spending, calls, wasi};
 use crate::Error;
 use crate::capability::Cancel;
 
@@ -50,11 +50,36 @@ impl Runtime {
         })
     }
 
-    /// Starts a plugin, provided that all it imports was granted.
+    /// Starts a planner.
     pub(crate) fn instantiate(
+        &self,
+        planner: &Plugin,
+        cancel: &Cancel,
+    ) -> Result<Instance<'_>, Error> {
+        self.start(planner, None, CallContext::default(), cancel)
+    }
+
+    /// Runs a tool in a fresh instance, and returns its output with what it spent.
+    pub(crate) fn run_tool(
+        &self,
+        tool: &Plugin,
+        arguments: &str,
+        access: Access,
+        context: CallContext,
+        cancel: &Cancel,
+    ) -> (Result<String, Error>, Spending) {
+        match self.start(tool, Some(access), context, cancel) {
+            Ok(mut instance) => (instance.call(arguments), instance.spending()),
+            Err(error) => (Err(error), Spending::default()),
+        }
+    }
+
+    /// Starts a plugin, provided that all it imports was granted.
+    fn start(
         &self,
         plugin: &Plugin,
         access: Option<Access>,
+        context: CallContext,
         cancel: &Cancel,
     ) -> Result<Instance<'_>, Error> {
         let (manifest, label) = (&plugin.manifest, plugin.manifest.label());
@@ -65,14 +90,26 @@ impl Runtime {
             // The component itself is asked, so that no stored manifest can understate it.
             let imports = Imports::of(&component)?;
             match imports.capabilities.iter().find(|name| !plugin.holds(name)) {
-                None => self.link(&component, &imports),
+                None => self.link(&component, &imports, &context.withheld),
                 Some(name) => {
                     Err(Error::new(format!("it imports `{name}`, which it was not granted")))
                 }
             }
         };
         let linked = link().map_err(|error| error.about(format!("{label} cannot be loaded")))?;
-        Instance::new(self, &linked, manifest.kind, &label, plugin.limits, access, cancel)
+        let guest = Guest::new(plugin.limits, access, context, cancel);
+        Instance::new(self, &linked, manifest.kind, &label, guest, cancel)
+    }
+
+    /// The full names of what a component imports, and of what it exports.
+    pub(crate) fn imports_and_exports(&self, bytes: &[u8]) -> Result<[Vec<String>; 2], Error> {
+        let digest = crate::disk::sha256(bytes);
+        let component = self.component(&digest, false, &Cancel::default(), || Ok(bytes.into()))?;
+        let shape = component.component_type();
+        Ok([
+            shape.imports(&self.engine).map(|(name, _)| name.to_owned()).collect(),
+            shape.exports(&self.engine).map(|(name, _)| name.to_owned()).collect(),
+        ])
     }
 
     /// Whether a later run will find this component compiled.
@@ -88,6 +125,7 @@ impl Runtime {
         &self,
         component: &Component,
         imports: &Imports,
+        withheld: &BTreeMap<String, String>,
     ) -> Result<InstancePre<Guest>, Error> {
         let with_wasi = || {
             let mut linker = self.linker.clone();
@@ -99,7 +137,14 @@ impl Runtime {
         } else {
             &self.linker
         };
-        linker.instantiate_pre(component).map_err(|error| interface::unlinkable(component, &error))
+        let linked = if withheld.is_empty() {
+            linker.instantiate_pre(component)
+        } else {
+            let mut linker = linker.clone();
+            calls::withhold(&mut linker, component, withheld)
+                .and_then(|()| linker.instantiate_pre(component))
+        };
+        linked.map_err(|error| interface::unlinkable(component, &error))
     }
 
     pub(super) fn component<'a>(

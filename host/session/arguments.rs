@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use super::Descriptor;
+use super::descriptor::{Descriptor, strings};
 use crate::Error;
 
 impl Descriptor {
@@ -11,11 +11,18 @@ impl Descriptor {
         self.parameters.get("properties").and_then(Value::as_object).into_iter().flatten()
     }
 
+    pub(crate) fn takes(&self, argument: &str) -> bool {
+        self.arguments().any(|(name, _)| name == argument)
+    }
+
+    pub(crate) fn required_arguments(&self) -> impl Iterator<Item = &str> {
+        strings(self.parameters.get("required"))
+    }
+
     /// The arguments in a line, as `pattern, limit?`.
     pub(crate) fn usage(&self) -> String {
-        let required = self.parameters.get("required").and_then(Value::as_array);
         let mark = |name: &String| {
-            if required.is_some_and(|all| all.iter().any(|one| one == name)) { "" } else { "?" }
+            if self.required_arguments().any(|required| required == name) { "" } else { "?" }
         };
         self.arguments()
             .map(|(name, _)| format!("{name}{}", mark(name)))

@@ -35,7 +35,7 @@ pub(crate) struct Descriptor {
     /// A flat JSON Schema of the tool's arguments.
     #[serde(default, skip_serializing_if = "Map::is_empty")]
     pub(crate) parameters: Map<String, Value>,
-    /// The grants that a planner asks for. A tool asks through its imports.
+    /// The grants that a planner asks for, or that a tool asks for on behalf of the tools it calls.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) requests: Vec<String>,
     /// Roles, examples, phrases and whatever else is meant for planners, which the host passes on as it is.
@@ -75,8 +75,24 @@ impl Descriptor {
     }
 
     pub(crate) fn roles(&self) -> Vec<&str> {
-        let roles = self.rest.get("roles").and_then(Value::as_array).into_iter().flatten();
-        roles.filter_map(Value::as_str).collect()
+        strings(self.rest.get("roles")).collect()
+    }
+
+    /// Before the key had a meaning a plugin could put anything there, so only a short word counts.
+    pub(crate) fn version(&self) -> Option<&str> {
+        let version = self.rest.get("version")?.as_str()?;
+        let is_word = version.bytes().all(|byte| byte.is_ascii_graphic());
+        (is_word && (1..=LONGEST_NAME).contains(&version.len())).then_some(version)
+    }
+
+    /// The schema of each setting, by its name.
+    pub(crate) fn settings(&self) -> impl Iterator<Item = (&String, &Value)> {
+        let properties = self.rest.get("settings").and_then(|schema| schema.get("properties"));
+        properties.and_then(Value::as_object).into_iter().flatten()
+    }
+
+    pub(crate) fn required_settings(&self) -> impl Iterator<Item = &str> {
+        strings(self.rest.get("settings").and_then(|schema| schema.get("required")))
     }
 
     /// The wordings of all its phrases.
@@ -122,6 +138,11 @@ fn check_wording(wording: &str) -> Result<(), String> {
         return faulty("has a `|` without a word on each side");
     }
     Ok(())
+}
+
+/// The strings in a list that may be missing.
+pub(super) fn strings(list: Option<&Value>) -> impl Iterator<Item = &str> {
+    list.and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_str)
 }
 
 fn is_strings(list: &Value) -> bool {

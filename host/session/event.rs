@@ -14,7 +14,15 @@ pub enum Event<'a> {
         /// Why.
         reason: &'a str,
     },
-    /// A tool is about to run.
+    /// The planner hands a question to another planner.
+    #[non_exhaustive]
+    Delegating {
+        /// The other planner's name.
+        planner: &'a str,
+        /// What it is asked.
+        question: &'a str,
+    },
+    /// A tool is about to run. If another has not finished, that one called it.
     #[non_exhaustive]
     ToolStarted {
         /// The tool's name.
@@ -34,7 +42,7 @@ pub enum Event<'a> {
         /// Units in all, if known.
         total: Option<u64>,
     },
-    /// The running tool has something to say.
+    /// The running tool, or the host, has something to say.
     #[non_exhaustive]
     Note {
         /// One line.

@@ -10,6 +10,7 @@ mod examples;
 mod model;
 mod protocol;
 mod store;
+mod tool_lists;
 
 use std::collections::BTreeMap;
 
@@ -20,7 +21,8 @@ pub(crate) use model::{Message, ModelCall, ModelReply, Prompt, Role};
 pub(crate) use protocol::{Call, Conclusion, Earlier, Input, Report, Status, Step};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-pub(crate) use store::{Store, read_session};
+pub(crate) use store::{Store, read_session, read_whole_session};
+pub(crate) use tool_lists::lacks_tool_list;
 
 use crate::Error;
 
@@ -203,6 +205,9 @@ pub struct ToolUse {
     pub query: String,
     /// What came back.
     pub result: String,
+    /// The tool that made the call, if a tool did.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub called_by: Option<String>,
 }
 
 /// A symbol and the file that holds it.
@@ -227,4 +232,14 @@ pub struct Exchange {
     pub input: Value,
     /// Null if the investigation ended before the planner answered.
     pub step: Value,
+    /// If the step delegates, the exchanges with the planner that it names.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub delegated: Vec<Exchange>,
+}
+
+impl Exchange {
+    /// One whose step is still to come.
+    pub(crate) fn new(input: Value) -> Self {
+        Self { input, ..Self::default() }
+    }
 }

@@ -1,6 +1,7 @@
 //! The JSON that passes between the host and plugins. `docs/plugins.md` is its reference.
 
-use serde::{Deserialize, Serialize};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::{Citation, InvestigationSession, ModelReply, Outcome, Prompt};
@@ -27,6 +28,9 @@ pub(crate) enum Input {
         /// Questions to route without calling any tool, in place of `question`.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         dry_run: Vec<String>,
+        /// The values of the planner's own settings.
+        #[serde(default, skip_serializing_if = "Map::is_empty")]
+        settings: Map<String, Value>,
     },
     /// One report for each call, in their order.
     Reports { reports: Vec<Report> },
@@ -34,6 +38,12 @@ pub(crate) enum Input {
     Choice { index: Option<usize> },
     /// What the model said, or why it said nothing.
     Model(ModelReply),
+    /// What a delegate concluded. If it failed, the conclusion is insufficient and says why.
+    Conclusion {
+        conclusion: Box<Conclusion>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        error: Option<Error>,
+    },
 }
 
 impl Input {
@@ -94,9 +104,25 @@ fn is_subject(subject: &Value) -> bool {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(tag = "action", rename_all = "snake_case")]
 pub(crate) enum Step {
-    Call { reason: String, calls: Vec<Call> },
-    AskUser { reason: String, question: String, options: Vec<String> },
-    AskModel { reason: String, prompt: Prompt },
+    Call {
+        reason: String,
+        calls: Vec<Call>,
+    },
+    AskUser {
+        reason: String,
+        question: String,
+        options: Vec<String>,
+    },
+    AskModel {
+        reason: String,
+        prompt: Prompt,
+    },
+    /// With no `question`, the delegate is given the planner's own.
+    Delegate {
+        reason: String,
+        planner: String,
+        question: Option<String>,
+    },
     Conclude(Conclusion),
 }
 
@@ -137,11 +163,17 @@ pub(crate) struct Conclusion {
     pub(crate) reading: Option<String>,
     /// Another way to read it, as a question to copy.
     pub(crate) other_reading: Option<String>,
+    /// What "it" means in the next question.
+    #[serde(deserialize_with = "subject_or_null", skip_serializing_if = "Value::is_null")]
+    pub(crate) subject: Value,
     /// The answer's first sentence.
     pub(crate) conclusion: String,
     /// The rest of the answer. Without it, the host lays out the first `show` results.
     pub(crate) text: Option<String>,
     pub(crate) show: Option<usize>,
+    /// The results after the first `show` are no part of the answer.
+    #[serde(deserialize_with = "default_if_mistyped")]
+    pub(crate) shortlist: bool,
     pub(crate) confidence: f64,
     pub(crate) results: Vec<Citation>,
     pub(crate) evidence: Vec<String>,
@@ -172,12 +204,33 @@ pub(crate) struct Report {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) confidence: Option<f64>,
     pub(crate) results: Vec<Citation>,
+    /// How many results there are in all, if the tool returns only some.
+    #[serde(deserialize_with = "default_if_mistyped", skip_serializing_if = "Option::is_none")]
+    pub(crate) total_results: Option<u64>,
     pub(crate) evidence: Vec<String>,
     pub(crate) warnings: Vec<String>,
     pub(crate) data: Map<String, Value>,
     /// Set by the host, with the status `failed`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) error: Option<Error>,
+    /// Set by the host: an outline of each call that the tool made of another.
+    #[serde(skip_deserializing, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) calls: Vec<Value>,
+    /// Set by the host: an outline of the call that this built-in answered in place of.
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    pub(crate) fell_back_from: Option<Value>,
+}
+
+/// For a key that came after 1.0.0, when a plugin could use it for anything.
+fn default_if_mistyped<'de, D: Deserializer<'de>, T: DeserializeOwned + Default>(
+    deserializer: D,
+) -> Result<T, D::Error> {
+    Ok(T::deserialize(Value::deserialize(deserializer)?).unwrap_or_default())
+}
+
+fn subject_or_null<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Value, D::Error> {
+    let subject = Value::deserialize(deserializer)?;
+    Ok(if is_subject(&subject) { subject } else { Value::Null })
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -193,6 +246,19 @@ pub(crate) enum Status {
 }
 
 impl Report {
+    /// What the timeline shows of a call, for the record.
+    pub(crate) fn outline(&self, call: &Call) -> Value {
+        let Self { tool, status, summary, error, calls, fell_back_from, .. } = self;
+        let mut outline = json!({
+            "tool": tool, "arguments": call.arguments_in_a_line(), "status": status, "summary": summary,
+            "error": error.as_ref().map(|_| Error::new(summary)), "calls": calls, "fell_back_from": fell_back_from,
+        });
+        if let Value::Object(fields) = &mut outline {
+            fields.retain(|_, value| !value.is_null() && *value != json!([]));
+        }
+        outline
+    }
+
     pub(crate) fn failed(tool: &str, error: Error) -> Self {
         Self {
             tool: tool.to_owned(),

@@ -1,19 +1,22 @@
 //! Sessions on disk: one JSON file each, named by its id, which sorts by time.
 //!
 //! There is no index to lock or to lose. Saving is one rename, and listing reads only the files
-//! that it shows.
+//! that it shows. The tools' descriptors are kept apart, as [`tool_lists`] describes.
 
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use serde::Deserialize;
 
-use super::{FORMAT_VERSION, InvestigationSession};
+use super::{FORMAT_VERSION, InvestigationSession, tool_lists};
 use crate::{Error, disk};
 
 const LARGEST_FILE_MIB: u64 = 256;
 /// How far back to look for a session about the current repository.
 const RECENT: usize = 200;
+/// A list of tools that was used this recently may belong to a session that is being saved.
+const SAVING_TIME: Duration = Duration::from_secs(60);
 
 pub(crate) struct Store {
     folder: PathBuf,
@@ -24,9 +27,16 @@ impl Store {
         Self { folder }
     }
 
-    pub(crate) fn save(&self, session: &InvestigationSession) -> io::Result<()> {
+    /// The session is left as it was.
+    pub(crate) fn save(&self, session: &mut InvestigationSession) -> io::Result<()> {
         disk::private_folder(&self.folder)?;
-        disk::write_atomically(&self.file(&session.id), &serde_json::to_vec(session)?)
+        let lists = tool_lists::take(&mut session.steps);
+        let saved = (lists.iter()).try_for_each(|list| list.write(&self.folder)).and_then(|()| {
+            disk::write_atomically(&self.file(&session.id), &serde_json::to_vec(session)?)
+        });
+        let mut lists = lists.into_iter();
+        tool_lists::restore(&mut session.steps, |_| lists.next().map(|list| list.value));
+        saved
     }
 
     /// Newest first.
@@ -55,7 +65,7 @@ impl Store {
         ids.retain(|id| id.starts_with(part) || id.ends_with(part));
         let hint = "`sleuth sessions` lists them";
         match ids.as_slice() {
-            [id] => read_session(&self.file(id)),
+            [id] => read_whole_session(&self.file(id)),
             [] => Err(Error::new(format!("there is no session `{part}`")).with_hint(hint)),
             _ => Err(Error::new(format!("`{part}` could be any of {} sessions", ids.len()))
                 .with_hint(hint)),
@@ -67,6 +77,7 @@ impl Store {
         let ids = self.ids()?;
         let recent = || ids.iter().take(RECENT).filter_map(|id| read_session(&self.file(id)).ok());
         (recent().find(|session| Path::new(&session.root) == root).or_else(|| recent().next()))
+            .map(|session| with_tool_lists(session, &self.folder))
             .ok_or_else(|| {
                 Error::new("there is no stored session").with_hint("ask a question first")
             })
@@ -75,6 +86,40 @@ impl Store {
     pub(crate) fn remove(&self, id: &str) -> io::Result<()> {
         std::fs::remove_file(self.file(id))
     }
+
+    /// Deletes the lists of tools that no session refers to.
+    pub(crate) fn remove_unused_tool_lists(&self) -> anyhow::Result<()> {
+        let is_idle = |file: &PathBuf| {
+            let age = file.metadata().and_then(|it| it.modified()).map(|time| time.elapsed());
+            file.extension().is_some_and(|ending| ending == tool_lists::EXTENSION)
+                && matches!(age, Ok(Ok(age)) if age > SAVING_TIME)
+        };
+        let files = self.folder.read_dir().into_iter().flatten().flatten();
+        let mut unused: Vec<_> = files.map(|entry| entry.path()).filter(is_idle).collect();
+        for id in self.ids()? {
+            if unused.is_empty() {
+                break;
+            }
+            // Searching the bytes also respects a session that this version cannot parse.
+            let Ok(session) = std::fs::read(self.file(&id)) else { return Ok(()) };
+            unused.retain(|file| {
+                let digest = file.file_stem().unwrap_or_default().as_encoded_bytes();
+                memchr::memmem::find(&session, digest).is_none()
+            });
+        }
+        Ok(unused.iter().try_for_each(std::fs::remove_file)?)
+    }
+}
+
+/// Reads a session file with the lists of tools that lie beside it, which replay needs.
+pub(crate) fn read_whole_session(file: &Path) -> Result<InvestigationSession, Error> {
+    Ok(with_tool_lists(read_session(file)?, file.parent().unwrap_or(Path::new("."))))
+}
+
+fn with_tool_lists(mut session: InvestigationSession, folder: &Path) -> InvestigationSession {
+    let mut room = LARGEST_FILE_MIB << 20;
+    tool_lists::restore(&mut session.steps, |digest| tool_lists::read(folder, digest, &mut room));
+    session
 }
 
 /// Reads a session file, which may come from anyone.

@@ -2,6 +2,7 @@
 
 use crate::cli::terminal::{self, Text};
 use crate::cli::{Context, Exit, markdown};
+use crate::engine;
 
 /// Show why a stored session answered as it did
 #[derive(clap::Args)]
@@ -11,6 +12,9 @@ pub(in crate::cli) struct Args {
     /// Add the answer, and list more
     #[arg(long)]
     full: bool,
+    /// List all its results, however few the answer showed
+    #[arg(long, conflicts_with_all = ["full", "format"])]
+    results: bool,
     /// How to print it
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
@@ -30,6 +34,12 @@ pub(super) fn run(context: &Context, args: Args) -> anyhow::Result<Exit> {
     opened.warn_if_foreign();
     match args.format {
         _ if context.options.json => terminal::print_json(&opened.session),
+        _ if args.results => {
+            let results = &opened.session.results;
+            let list =
+                if results.is_empty() { "It has no results." } else { &engine::lay_out(results) };
+            Text::default().lines(list).print()
+        }
         Format::Text => terminal::panel(&opened.session, args.full, opened.is_foreign).print(),
         Format::Markdown => {
             Text::default().lines(&markdown::inspection(&opened.session, opened.is_foreign)).print()

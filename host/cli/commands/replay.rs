@@ -1,5 +1,7 @@
 //! `sleuth replay`
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 
 use crate::capability::files::Tree;
@@ -7,7 +9,8 @@ use crate::cli::sessions::Opened;
 use crate::cli::terminal::{self, BAD, BOLD, DIM, GOOD, Text, Timeline, WARNING};
 use crate::cli::{Context, Exit};
 use crate::engine::{self, Divergence, Fate, Rechecked};
-use crate::session::PluginKind;
+use crate::sandbox::Catalog;
+use crate::session::lacks_tool_list;
 use crate::words::first_words;
 use crate::{Error, InvestigationSession, Observer, Request};
 
@@ -44,38 +47,38 @@ fn from_the_record(context: &Context, opened: &Opened) -> anyhow::Result<Exit> {
             .with_hint("`sleuth inspect ID --json` writes a session with them")
             .into());
     }
+    if lacks_tool_list(&session.steps) {
+        return Err(Error::new(
+            "this session's list of tools is missing from the folder of its file",
+        )
+        .with_hint("to move a session whole, write it with `sleuth inspect ID --json`")
+        .into());
+    }
     let host = context.host()?;
-    let planner = (!session.planner.is_empty())
-        .then(|| host.catalog.get(PluginKind::Planner, &session.planner))
-        .transpose()?;
-    let recorded_digest = session.plugin_digests.get(&format!("planner/{}", session.planner));
-    let has_changed =
-        planner.is_some_and(|planner| recorded_digest != Some(&planner.manifest.digest));
+    let changed = changed_planners(&host.catalog, session);
     let timeline = Timeline::new(context.options.verbose);
     let observer: &dyn Observer = if context.options.json { &() } else { &timeline };
-    let divergence = engine::replay(&host.runtime, planner, session, observer)?;
+    let divergence = engine::replay(&host.runtime, &host.catalog, session, observer)?;
 
     if context.options.json {
         terminal::print_json(&json!({
-            "id": session.id, "planner": session.planner, "planner_changed": has_changed,
+            "id": session.id, "planner": session.planner, "planner_changed": !changed.is_empty(),
             "from_store": !opened.is_foreign, "diverged": divergence.is_some(), "divergence": divergence,
         }));
     } else {
         let mut text = Text::default();
         if let Some(divergence) = &divergence {
-            add_divergence(&mut text, divergence);
-        } else if planner.is_some() {
+            add_divergence(&mut text, divergence, changed.contains(&divergence.planner.as_str()));
+        } else if !session.planner.is_empty() {
             text.styled(GOOD, "✓ ")
                 .lines(&format!("Planner `{}` took the same steps.", session.planner));
         } else {
             text.styled(GOOD, "✓ ").lines("One tool was called, with no planner to run again.");
         }
-        if has_changed || divergence.is_some() {
-            text.lines(if has_changed {
-                "The planner has changed since."
-            } else {
-                "The planner has not changed since, so the record may have."
-            });
+        if divergence.is_none() {
+            for planner in changed {
+                text.lines(&format!("Planner `{planner}` has changed since."));
+            }
         }
         text.styled(DIM, if opened.is_foreign { "Recorded, unverified: " } else { "Recorded: " })
             .lines(&session.conclusion)
@@ -84,8 +87,24 @@ fn from_the_record(context: &Context, opened: &Opened) -> anyhow::Result<Exit> {
     Ok(if divergence.is_some() { Exit::Negative } else { Exit::Success })
 }
 
-fn add_divergence(text: &mut Text, divergence: &Divergence) {
-    let Divergence { step, at, recorded, replayed } = divergence;
+/// Those of the session's planners that are not today what they were then.
+fn changed_planners<'s>(catalog: &Catalog, session: &'s InvestigationSession) -> Vec<&'s str> {
+    let recorded = |name: &str| session.plugin_digests.get(&format!("planner/{name}"));
+    let ran = session.plugin_digests.keys().filter_map(|key| key.strip_prefix("planner/"));
+    let names: BTreeSet<_> = ran.chain([session.planner.as_str()]).collect();
+    let has_changed = |name: &&str| {
+        catalog.planner_named(name).is_some_and(|now| recorded(name) != Some(&now.manifest.digest))
+    };
+    names.into_iter().filter(has_changed).collect()
+}
+
+fn add_divergence(text: &mut Text, divergence: &Divergence, has_changed: bool) {
+    let Divergence { planner, step, at, recorded, replayed } = divergence;
+    text.lines(&if has_changed {
+        format!("Planner `{planner}` has changed since this session, and now decides otherwise.")
+    } else {
+        format!("Planner `{planner}` has not changed since, so the record may have.")
+    });
     text.styled(BAD, "✗ ").lines(&format!("Step {step} differs, at {at}"));
     for (label, step) in [("recorded", recorded), ("replayed", replayed)] {
         let value = step.pointer(at).unwrap_or(&Value::Null).to_string();

@@ -6,7 +6,10 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::text::harmless;
 use super::{BAD, BOLD, DIM, GOOD, Text};
+use crate::words::first_words;
 use crate::{Event, Observer, ToolTotal};
+
+const LONGEST_QUESTION: usize = 160;
 
 pub(in crate::cli) struct Timeline {
     verbose: bool,
@@ -17,6 +20,8 @@ pub(in crate::cli) struct Timeline {
 struct State {
     /// The title of the section that is open.
     section: String,
+    /// How many tools have started and not finished. Each was called by the one before.
+    running: usize,
     bar: Option<ProgressBar>,
 }
 
@@ -48,17 +53,27 @@ impl Observer for Timeline {
                 text.styled(DIM, format!("· {reason}")).end_line();
             }
             Event::ToolStarted { tool, title, arguments } => {
-                state.open_section(title, &mut text);
-                text.styled(DIM, format!("  → {tool} {arguments}").trim_end()).end_line();
+                if state.running == 0 {
+                    state.open_section(title, &mut text);
+                }
+                state.running += 1;
+                text.plain(state.indent());
+                text.styled(DIM, format!("→ {tool} {arguments}").trim_end()).end_line();
+            }
+            Event::Delegating { planner, question } => {
+                state.open_section(&format!("Asking planner {planner:.80}"), &mut text);
+                text.styled(DIM, format!("  → {}", first_words(question, LONGEST_QUESTION)))
+                    .end_line();
             }
             Event::Note { text: note } => {
-                text.plain(format!("  · {note}")).end_line();
+                text.plain(format!("{}· {note}", state.indent())).end_line();
             }
             Event::ToolFinished { summary, failed, report, .. } => {
                 // The cause of a failure comes once, with the answer.
                 let (style, mark, summary) =
-                    if failed { (BAD, "  ✗ ", "failed") } else { (GOOD, "  ✓ ", summary) };
-                text.styled(style, mark).plain(summary).end_line();
+                    if failed { (BAD, "✗ ", "failed") } else { (GOOD, "✓ ", summary) };
+                text.plain(state.indent()).styled(style, mark).plain(summary).end_line();
+                state.running = state.running.saturating_sub(1);
                 if self.verbose {
                     for line in format!("{:#}", report.to_json()).lines() {
                         text.styled(DIM, format!("    {line}")).end_line();
@@ -82,6 +97,10 @@ impl Observer for Timeline {
 }
 
 impl State {
+    fn indent(&self) -> String {
+        "  ".repeat(self.running.max(1))
+    }
+
     fn open_section(&mut self, title: &str, text: &mut Text) {
         if self.section != title {
             self.section = title.to_owned();

@@ -82,6 +82,20 @@ impl crate::search::Pattern {
     }
 }
 
+impl crate::search::Capture {
+    /// The text of a group. Group 0 is the whole match.
+    pub fn group(&self, number: usize) -> Option<&str> {
+        self.groups.get(number)?.as_deref()
+    }
+}
+
+impl crate::search::Captured {
+    /// The number of the group that has this name.
+    pub fn group_number(&self, name: &str) -> Option<usize> {
+        self.names.iter().position(|known| known.as_deref() == Some(name))
+    }
+}
+
 impl crate::syntax::Request {
     /// Asks for definitions alone.
     pub fn definitions() -> Self {

@@ -1,11 +1,12 @@
 //! How a planner ends an investigation.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{Citation, Report, Subject};
 
 /// The answer, and what it rests on.
-#[derive(Debug, Clone, Default, Serialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 #[must_use]
 pub struct Conclusion {
@@ -26,8 +27,11 @@ pub struct Conclusion {
     pub conclusion: String,
     /// The rest of the answer. Without it, the host lays out the results.
     pub text: Option<String>,
-    /// How many results the host lays out, if not five.
+    /// How many results the host lays out, if not five. It says how many more there are.
     pub show: Option<usize>,
+    /// The results after the first `show` are no part of the answer, so the host does not count them.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub shortlist: bool,
     /// From 0 to 1: the chance that the first result answers the question.
     pub confidence: f64,
     /// Best first. Only places that a tool reported get their text.
@@ -80,9 +84,22 @@ impl Conclusion {
         Self { show: Some(count), ..self }
     }
 
+    /// With only this many results as the answer. The others are weaker candidates.
+    pub fn shortlist(self, count: usize) -> Self {
+        Self { shortlist: true, ..self.show(count) }
+    }
+
     /// With one more line of evidence.
     pub fn evidence(mut self, line: impl Into<String>) -> Self {
         self.evidence.push(line.into());
+        self
+    }
+
+    /// With the answer to a further part of the question.
+    pub fn and(mut self, mut other: Self) -> Self {
+        let rest = std::mem::take(&mut other.further);
+        self.further.push(other);
+        self.further.extend(rest);
         self
     }
 

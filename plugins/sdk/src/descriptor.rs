@@ -1,9 +1,11 @@
 //! How a plugin describes itself, and how planners learn of tools.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value};
 
 use crate::Examples;
+use crate::tool::flat_schema;
 
 /// A plugin's name and purpose and, for a tool, the questions that call for it.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -15,10 +17,16 @@ pub struct Descriptor {
     pub name: String,
     /// What it is for. The first sentence should stand alone.
     pub purpose: String,
+    /// Its version, such as `1.2.0`. Planners are not told of it.
+    #[serde(skip_serializing_if = "String::is_empty", skip_deserializing)]
+    pub version: String,
     /// The heading of its section in the timeline, such as "Locating files".
     pub title: String,
     /// The JSON Schema of its arguments, which the SDK derives.
     pub parameters: Map<String, Value>,
+    /// The JSON Schema of its settings. Planners are not told of it.
+    #[serde(skip_serializing_if = "Map::is_empty", skip_deserializing)]
+    pub settings: Map<String, Value>,
     /// The kinds of goal that it serves, such as `review-rule`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub roles: Vec<String>,
@@ -28,7 +36,8 @@ pub struct Descriptor {
     /// Exact wordings that call for it. The default planner reads them only if there are no examples.
     #[serde(skip_serializing_if = "Vec::is_empty", deserialize_with = "phrases_or_strings")]
     pub phrases: Vec<Phrase>,
-    /// The grants that a planner asks for: `model`, `forge`.
+    /// The grants that it asks for beyond its imports. A planner may ask for `model` and `forge`,
+    /// and a tool for what the [tools that it calls](crate::tools) need.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub requests: Vec<String>,
     /// What the tool imports. The host sets this.
@@ -43,6 +52,17 @@ impl Descriptor {
     /// A descriptor with only a name and a purpose.
     pub fn new(name: &str, purpose: &str) -> Self {
         Self { name: name.to_owned(), purpose: purpose.to_owned(), ..Self::default() }
+    }
+
+    /// With a version, such as `env!("CARGO_PKG_VERSION")`.
+    pub fn version(self, version: &str) -> Self {
+        Self { version: version.to_owned(), ..self }
+    }
+
+    /// With the settings that a user may give it: a struct like a tool's arguments, whose doc
+    /// comments describe them. A field that has no default and is no `Option` must be set.
+    pub fn settings<T: JsonSchema>(self) -> Self {
+        Self { settings: flat_schema::<T>(), ..self }
     }
 
     /// With a heading for the timeline.

@@ -1,10 +1,11 @@
 //! What a planner knows, and the steps that it can take.
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use crate::planner::take_step;
-use crate::{Descriptor, Report, Route, phrases};
+use crate::{Conclusion, Descriptor, Report, Result, Route, phrases, settings};
 
 /// The question, and the means to answer it.
 #[derive(Debug, Default, Deserialize)]
@@ -24,6 +25,7 @@ pub struct Investigation {
     /// If it has entries, `sleuth plugin check` wants to know where these questions would go, and
     /// no tool will be called. The conclusion has a result of the kind `route` for each.
     pub dry_run: Vec<String>,
+    settings: Map<String, Value>,
 }
 
 /// An earlier question of the same conversation.
@@ -111,6 +113,26 @@ impl Investigation {
             reports: Vec<Report>,
         }
         take_step::<Reply>("call", json!({ "reason": reason, "calls": calls })).await.reports
+    }
+
+    /// Hands a question to another planner, such as `adaptive`, and returns its conclusion. If that
+    /// planner fails, the conclusion is insufficient and says why.
+    ///
+    /// Its steps count against this planner's limits, and it can use `model` and `forge` only if
+    /// this planner holds them too.
+    pub async fn delegate(&self, reason: &str, planner: &str, question: &str) -> Conclusion {
+        #[derive(Deserialize)]
+        struct Reply {
+            conclusion: Conclusion,
+        }
+        let step = json!({ "reason": reason, "planner": planner, "question": question });
+        take_step::<Reply>("delegate", step).await.conclusion
+    }
+
+    /// The values that the user's config file gives for this planner's
+    /// [settings](Descriptor::settings).
+    pub fn settings<T: DeserializeOwned>(&self) -> Result<T> {
+        settings::parse(&Value::Object(self.settings.clone()))
     }
 
     /// Has the user choose among up to nine options. With no terminal it is `None` at once.

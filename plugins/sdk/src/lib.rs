@@ -46,7 +46,9 @@ mod model;
 mod phrases;
 mod planner;
 mod report;
+pub mod settings;
 mod tool;
+pub mod tools;
 
 pub use bindings::capabilities::sleuth::plugin::*;
 pub use conclusion::Conclusion;

@@ -26,6 +26,9 @@ pub struct Report {
     pub confidence: Option<f64>,
     /// Best first.
     pub results: Vec<Citation>,
+    /// How many results there are in all, if `results` holds only some. The user is told so.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub total_results: Option<u64>,
     /// What was found, in a line each, for the inspection panel.
     pub evidence: Vec<String>,
     /// What was skipped or cut short.
@@ -83,6 +86,11 @@ impl Report {
     pub fn results(mut self, results: impl IntoIterator<Item = Citation>) -> Self {
         self.results.extend(results);
         self
+    }
+
+    /// With the number of results that there would be without the tool's own limit.
+    pub fn total_results(self, total: u64) -> Self {
+        Self { total_results: Some(total), ..self }
     }
 
     /// With one more line of evidence.

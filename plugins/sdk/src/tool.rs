@@ -64,7 +64,7 @@ impl<T: Tool> Guest for ToolExport<T> {
 }
 
 /// A schema with no references and no nullable types, which some MCP clients and models refuse.
-fn flat_schema<T: JsonSchema>() -> Map<String, Value> {
+pub(crate) fn flat_schema<T: JsonSchema>() -> Map<String, Value> {
     let settings = SchemaSettings::default().with(|settings| settings.inline_subschemas = true);
     let Value::Object(mut schema) =
         settings.into_generator().into_root_schema_for::<T>().to_value()

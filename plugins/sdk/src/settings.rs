@@ -1,0 +1,16 @@
+//! A tool's settings, which it declares with [`Descriptor::settings`](crate::Descriptor::settings).
+//! A planner reads its own with [`Investigation::settings`](crate::Investigation::settings).
+
+use serde::de::DeserializeOwned;
+
+use crate::bindings::capabilities::sleuth::plugin::settings as host;
+use crate::{Error, Result, Value};
+
+/// The values that the user's config file gives for this repository.
+pub fn get<T: DeserializeOwned>() -> Result<T> {
+    parse(&serde_json::from_str(&host::get())?)
+}
+
+pub(crate) fn parse<T: DeserializeOwned>(values: &Value) -> Result<T> {
+    T::deserialize(values).map_err(|error| Error::new(format!("bad settings: {error}")))
+}
