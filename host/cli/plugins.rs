@@ -1,6 +1,7 @@
 //! Gives a host the user's plugins: those installed, and those that `--plugin` names.
 
 use std::collections::BTreeSet;
+use std::fmt::Display;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -12,7 +13,7 @@ use crate::sandbox::{
 };
 use crate::{Error, Host};
 
-const LARGEST_COMPONENT_MIB: u64 = 256;
+pub(super) const LARGEST_COMPONENT_MIB: u64 = 256;
 
 impl Context {
     pub(super) fn add_plugins(&self, host: &mut Host) -> Result<(), Error> {
@@ -39,9 +40,10 @@ impl Context {
         self.add_named_plugins(host)
     }
 
-    /// Adds those that `--plugin` names, and gives every plugin its limits.
+    /// Adds those that `--plugin` names, and gives every plugin its limits and settings.
     pub(super) fn add_named_plugins(&self, host: &mut Host) -> Result<(), Error> {
         host.catalog.set_limits(|name| self.config.limits_for(name));
+        host.catalog.settings.clone_from(&self.config.plugin_settings);
         for file in &self.options.plugins {
             if file.is_dir() {
                 host.catalog
@@ -51,7 +53,7 @@ impl Context {
             }
             let grants = self.allowed()?;
             let component = read_component(file)?;
-            let manifest = self.examine(host, file, &component)?;
+            let manifest = self.examine(host, file.display(), &component)?;
             self.add_loaded(host, file, Plugin::new(manifest, Source::Loaded(component), grants))?;
         }
         Ok(())
@@ -75,11 +77,11 @@ impl Context {
     pub(super) fn examine(
         &self,
         host: &Host,
-        file: &Path,
+        source: impl Display,
         component: &[u8],
     ) -> Result<Manifest, Error> {
         Manifest::of(component, &host.runtime, self.config.general_limits())
-            .map_err(|error| error.about(format!("{} is not a usable plugin", file.display())))
+            .map_err(|error| error.about(format!("{source} is not a usable plugin")))
     }
 
     pub(super) fn read_language(&self, folder: &Path) -> Result<LanguagePlugin, Error> {

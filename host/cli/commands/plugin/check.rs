@@ -23,7 +23,7 @@ pub(in crate::cli) struct Args {
 
 pub(super) fn run(context: &Context, args: Args) -> anyhow::Result<Exit> {
     let host = context.host()?;
-    let manifest = context.examine(&host, &args.file, &read_component(&args.file)?)?;
+    let manifest = context.examine(&host, args.file.display(), &read_component(&args.file)?)?;
     let tries_questions = manifest.kind == PluginKind::Tool && !args.no_questions;
     let routes =
         tries_questions.then(|| routes::survey(&host, &manifest, &args.ask)).transpose()?;

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::Error;
 use crate::cli::terminal::{self, BOLD, DIM, Text};
 use crate::cli::{Context, Exit};
-use crate::sandbox::{Limits, Manifest, Plugin, Source};
+use crate::sandbox::{Limits, Manifest, Origin, Plugin, Source, TOOLS};
 use crate::session::PluginKind;
 
 const WORDINGS_SHOWN: usize = 8;
@@ -37,6 +37,9 @@ pub(super) fn run(context: &Context, args: Args) -> anyhow::Result<Exit> {
     let mut text = Text::default();
     text.styled(BOLD, plugin.manifest.label()).plain(format!(", {}", origin(plugin))).end_line();
     add_identity(&mut text, &plugin.manifest);
+    if let Some(origin) = &plugin.origin {
+        text.styled(DIM, format!("  from {}", origin.pinned)).end_line();
+    }
     add_usage(&mut text, &plugin.manifest);
     add_powers(&mut text, &plugin.manifest);
     text.styled(BOLD, "Limits:").end_line();
@@ -59,9 +62,21 @@ pub(super) fn as_json(manifest: &Manifest) -> Value {
     })
 }
 
-/// The same for one that is loaded, with where it came from and its limits.
+/// The same with its version, and where it was installed from.
+pub(super) fn with_origin(manifest: &Manifest, origin: Option<&Origin>) -> Value {
+    let mut entry = as_json(manifest);
+    entry["version"] = json!(manifest.descriptor.version());
+    entry["source"] = json!(origin.map(|origin| &origin.address));
+    entry["pinned"] = json!(origin.map(|origin| &origin.pinned));
+    entry
+}
+
+/// The same for one that is loaded, with how it came to be and its limits.
 pub(super) fn loaded_as_json(plugin: &Plugin) -> Value {
-    let mut entry = as_json(&plugin.manifest);
+    let mut entry = with_origin(&plugin.manifest, plugin.origin.as_ref());
+    if plugin.is_built_in() {
+        entry["version"] = env!("CARGO_PKG_VERSION").into();
+    }
     entry["origin"] = origin(plugin).into();
     entry["limits"] = limits_by_setting(plugin).into_iter().collect();
     entry
@@ -78,10 +93,13 @@ pub(super) fn origin(plugin: &Plugin) -> &'static str {
 /// Its purpose is cut to a few lines, so that it cannot crowd out what the host says.
 pub(super) fn add_identity(text: &mut Text, manifest: &Manifest) {
     text.plain(format!("  {:.600}", manifest.descriptor.purpose)).end_line();
+    if let Some(version) = manifest.descriptor.version() {
+        text.styled(DIM, format!("  version {version}")).end_line();
+    }
     text.styled(DIM, format!("  sha256 {}", manifest.digest)).end_line();
 }
 
-/// Its arguments, and the questions that call for it.
+/// Its arguments, its settings, and the questions that call for it.
 pub(super) fn add_usage(text: &mut Text, manifest: &Manifest) {
     let descriptor = &manifest.descriptor;
     if descriptor.arguments().next().is_some() {
@@ -91,10 +109,24 @@ pub(super) fn add_usage(text: &mut Text, manifest: &Manifest) {
         if let Some(description) = schema["description"].as_str() {
             text.plain(format!("  {name}: {}", description.replace('\n', " "))).end_line();
         }
-        if let Some(values) = schema["enum"].as_array() {
-            let values: Vec<_> = values.iter().filter_map(Value::as_str).collect();
-            text.plain(format!("    one of: {}", values.join(", "))).end_line();
+        add_choices(text, schema);
+    }
+    if descriptor.settings().next().is_some() {
+        let heading = format!("Settings, under [settings.{}] in config.toml:", descriptor.name);
+        text.styled(BOLD, heading).end_line();
+    }
+    for (name, schema) in descriptor.settings() {
+        let mut facts = Vec::from_iter(schema["type"].as_str().map(str::to_owned));
+        facts.extend(schema.get("default").map(|default| format!("default {default}")));
+        if descriptor.required_settings().any(|required| required == name) {
+            facts.push("required".to_owned());
         }
+        let facts =
+            if facts.is_empty() { String::new() } else { format!(" ({})", facts.join(", ")) };
+        let description = schema["description"].as_str().unwrap_or_default().replace('\n', " ");
+        text.plain(format!("  {name}{facts}: {description}").trim_end_matches([':', ' ']))
+            .end_line();
+        add_choices(text, schema);
     }
     let roles = descriptor.roles();
     if !roles.is_empty() {
@@ -113,6 +145,13 @@ pub(super) fn add_usage(text: &mut Text, manifest: &Manifest) {
     }
     if wordings.len() > WORDINGS_SHOWN {
         text.styled(DIM, format!("  and {} more", wordings.len() - WORDINGS_SHOWN)).end_line();
+    }
+}
+
+fn add_choices(text: &mut Text, schema: &Value) {
+    if let Some(values) = schema["enum"].as_array() {
+        let values: Vec<_> = values.iter().filter_map(Value::as_str).collect();
+        text.plain(format!("    one of: {}", values.join(", "))).end_line();
     }
 }
 
@@ -149,6 +188,9 @@ fn limits_by_setting(plugin: &Plugin) -> Vec<(&'static str, usize)> {
         ("message_mib", message_mib),
     ];
     match plugin.manifest.kind {
+        PluginKind::Tool if plugin.manifest.capabilities.contains(TOOLS) => {
+            limits.extend([("host_calls", host_calls), ("tool_calls", tool_calls)]);
+        }
         PluginKind::Tool => limits.push(("host_calls", host_calls)),
         PluginKind::Planner => limits.extend([("steps", steps), ("tool_calls", tool_calls)]),
     }

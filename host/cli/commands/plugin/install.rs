@@ -2,16 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Context as _;
 use serde_json::json;
 
-use super::info;
-use crate::cli::plugins::read_component;
-use crate::cli::terminal::{self, BOLD, GOOD, Text, WARNING};
+use super::candidate::Candidate;
+use super::pinned_list::{Entry, PinnedList};
+use super::source::Source;
+use crate::Error;
+use crate::cli::terminal::{self, GOOD, Text};
 use crate::cli::{Context, Exit};
-use crate::sandbox::{Catalog, Manifest};
 use crate::session::PluginKind;
-use crate::{Error, disk};
 
 /// Install a tool, a planner or a language
 ///
@@ -19,109 +18,100 @@ use crate::{Error, disk};
 /// capability that the plugin asks for.
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
-    /// A wasm component, or a language's folder
-    file: PathBuf,
-    /// Refuse the file unless this is its SHA-256 digest
+    /// A wasm component or a language's folder; or an https:// URL or an OCI reference such as
+    /// HOST/NAME:TAG, either of which may end in @sha256:HEX
+    #[arg(required_unless_present = "from")]
+    file: Option<PathBuf>,
+    /// Refuse the component unless this is its SHA-256 digest
     #[arg(long, value_name = "HEX")]
     sha256: Option<String>,
+    /// Install every plugin in a list that `plugin export` wrote
+    #[arg(long, value_name = "LIST", conflicts_with_all = ["file", "sha256"])]
+    from: Option<PathBuf>,
 }
 
 pub(super) fn run(context: &Context, args: Args) -> anyhow::Result<Exit> {
-    if args.file.is_dir() {
-        return super::language::install(context, &args.file, args.sha256.as_deref());
+    // A misspelt capability is pointed out before anything is fetched.
+    context.allowed()?;
+    if let Some(list) = &args.from {
+        return install_list(context, list);
     }
-    let (installed, mut granted) = (context.installed()?, context.allowed()?);
-    let component = read_component(&args.file)?;
-    if let Some(expected) = &args.sha256 {
-        check_digest(&args.file, &component, expected)?;
+    let source = Source::parse(&args.file.unwrap_or_default(), Path::new(""))?;
+    if let Source::File(folder) = &source
+        && folder.is_dir()
+    {
+        return super::language::install(context, folder, args.sha256.as_deref());
     }
-    let host = context.host()?;
-    if !context.options.json {
-        Text::default()
-            .styled(BOLD, format!("Compiling {}…", args.file.display()))
-            .end_line()
-            .eprint();
-    }
-    let manifest = context.examine(&host, &args.file, &component)?;
-    let (kind, name, label) = (manifest.kind, &manifest.descriptor.name, manifest.label());
-    let replaces_built_in =
-        Catalog::built_in().get(kind, name).is_ok_and(|it| !it.yields_its_name());
-    if replaces_built_in && !context.options.replace_built_in {
-        let file = args.file.display();
-        return Err(Error::new(format!("{file} has the name of the built-in {label}"))
-            .with_hint("to have it take the built-in's place, add --replace-built-in")
-            .into());
-    }
-
-    let mut text = Text::default();
-    text.styled(BOLD, &label).end_line();
-    info::add_identity(&mut text, &manifest);
-    let mut is_settled = !context.options.allow.is_empty();
-    let mut replaced = None;
-    match installed.record(kind, name) {
-        Ok(earlier) if earlier.manifest.digest == manifest.digest => {
-            granted.extend(earlier.grants);
-            is_settled = true;
-        }
-        Ok(earlier) => {
-            let change = "It differs from the one installed, whose grants do not carry over.";
-            text.styled(WARNING, change).end_line();
-            replaced = Some(earlier.manifest.digest);
-        }
-        Err(_) => {}
-    }
-    if replaces_built_in {
-        text.styled(WARNING, "It takes the place of the built-in of that name.").end_line();
-    }
-    if let roles @ [_, ..] = &manifest.descriptor.roles()[..] {
-        text.lines(&format!("Planners will turn to it first for: {}.", roles.join(", ")));
-    }
-    info::add_powers(&mut text, &manifest);
-    text.eprint();
-    get_consent(&manifest, manifest.capabilities.is_subset(&granted), is_settled)?;
-
-    (installed.install(&manifest, &component))
-        .with_context(|| format!("cannot install into {}", installed.folder.display()))?;
-    replaced.iter().for_each(|digest| host.runtime.remove_from_cache(digest));
-    if !host.runtime.has_cached(&manifest.digest) {
-        terminal::print_warning(
-            "the cache cannot be written, so each run that uses it compiles it",
-        );
-    }
+    let (installed, host) = (context.installed()?, context.host()?);
+    let candidate = Candidate::fetch(context, &host, &source, args.sha256.as_deref())?;
+    candidate.present(context, &installed)?;
+    candidate.install(&host, &installed)?;
     if context.options.json {
-        terminal::print_json(&json!({ "installed": info::as_json(&manifest) }));
+        terminal::print_json(&json!({ "installed": candidate.as_json() }));
     } else {
-        let usage = match kind {
-            PluginKind::Tool => format!("`sleuth plugin info {name}` shows how to use it"),
-            PluginKind::Planner => format!("choose it with `--planner {name}`"),
-        };
-        let mut text = Text::default();
-        text.styled(GOOD, "✓ ").plain(format!("Installed {label}; {usage}")).end_line().print();
+        print_installed(&candidate);
     }
     Ok(Exit::Success)
 }
 
-/// `is_settled` says that the user has spoken already, by `--allow` or by installing this content.
-fn get_consent(manifest: &Manifest, has_grants: bool, is_settled: bool) -> Result<(), Error> {
-    let refused = Error::new(format!("{} was not installed", manifest.label()));
-    if terminal::can_ask() && !(has_grants && is_settled) {
-        return if terminal::confirm("Install it?") { Ok(()) } else { Err(refused) };
+/// Nothing is installed until every plugin has been fetched, checked and agreed to.
+fn install_list(context: &Context, file: &Path) -> anyhow::Result<Exit> {
+    let (installed, host) = (context.installed()?, context.host()?);
+    let is_installed = |entry: &Entry| {
+        let record = installed.record(entry.kind, &entry.name);
+        record.is_ok_and(|record| {
+            let digest = &record.manifest.digest;
+            digest.eq_ignore_ascii_case(&entry.sha256) && installed.has_component(digest)
+        })
+    };
+    let (unchanged, wanted): (Vec<_>, Vec<_>) =
+        PinnedList::read(file)?.plugins.into_iter().partition(is_installed);
+    let folder = file.parent().unwrap_or(Path::new(""));
+    let fetch = |entry: &Entry| {
+        let source = Source::parse(Path::new(&entry.source), folder)?;
+        let candidate = Candidate::fetch(context, &host, &source, Some(&entry.sha256))?;
+        let found = candidate.manifest.label();
+        if found != entry.label() {
+            return Err(Error::new(format!("{source} holds {found}, not {}", entry.label())));
+        }
+        Ok(candidate)
+    };
+    let nothing_installed = |error: Error| error.about("nothing was installed");
+    let candidates: Vec<_> =
+        wanted.iter().map(fetch).collect::<Result<_, _>>().map_err(nothing_installed)?;
+    for candidate in &candidates {
+        candidate.present(context, &installed).map_err(nothing_installed)?;
     }
-    if has_grants {
-        return Ok(());
+    for candidate in &candidates {
+        candidate.install(&host, &installed)?;
     }
-    let wanted = Vec::from_iter(manifest.capabilities.iter().map(String::as_str)).join(",");
-    Err(Error::new("it needs grants, and there is no terminal to ask on")
-        .about(refused)
-        .with_hint(format!("to grant them, add `--allow {wanted}`")))
+    if context.options.json {
+        let candidates: Vec<_> = candidates.iter().map(Candidate::as_json).collect();
+        terminal::print_json(&json!({ "installed": candidates, "unchanged": unchanged }));
+        return Ok(Exit::Success);
+    }
+    candidates.iter().for_each(print_installed);
+    let mut text = Text::default();
+    for entry in &unchanged {
+        text.styled(GOOD, "✓ ")
+            .lines(&format!("Kept {}, which is installed already", entry.label()));
+    }
+    if candidates.is_empty() && unchanged.is_empty() {
+        text.lines("The list names no plugin.");
+    }
+    text.print();
+    Ok(Exit::Success)
 }
 
-pub(super) fn check_digest(file: &Path, component: &[u8], expected: &str) -> Result<(), Error> {
-    let digest = disk::sha256(component);
-    if digest.eq_ignore_ascii_case(expected.trim()) {
-        return Ok(());
-    }
-    let file = file.display();
-    Err(Error::new(format!("the SHA-256 digest of {file} is {digest}, not {expected}"))
-        .with_hint("it is not the file that was published; get it again"))
+fn print_installed(Candidate { manifest, .. }: &Candidate) {
+    let (name, label) = (&manifest.descriptor.name, manifest.label());
+    let usage = match manifest.kind {
+        PluginKind::Tool => format!("`sleuth plugin info {name}` shows how to use it"),
+        PluginKind::Planner => format!("choose it with `--planner {name}`"),
+    };
+    Text::default()
+        .styled(GOOD, "✓ ")
+        .plain(format!("Installed {label}; {usage}"))
+        .end_line()
+        .print();
 }

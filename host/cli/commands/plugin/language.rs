@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Context as _;
 use serde_json::{Value, json};
 
-use super::install::check_digest;
+use super::source::check_digest;
 use crate::capability::syntax::Language;
 use crate::cli::terminal::{self, BOLD, GOOD, Text, WARNING};
 use crate::cli::{Context, Exit};
@@ -22,7 +22,7 @@ pub(super) fn install(
     let (installed, plugin) = (context.installed_languages()?, context.read_language(folder)?);
     let archive = plugin.archive()?;
     if let Some(expected) = digest {
-        check_digest(folder, &archive, expected)?;
+        check_digest(folder.display(), &archive, expected)?;
     }
     let language = context.examine_language(folder, &plugin)?;
     let name = &language.manifest.name;

@@ -3,9 +3,9 @@
 use serde_json::json;
 
 use super::{info, language};
-use crate::cli::terminal::{self, BOLD, Text};
+use crate::cli::terminal::{self, BOLD, DIM, Text};
 use crate::cli::{Context, Exit};
-use crate::sandbox::Catalog;
+use crate::sandbox::{Catalog, Setting};
 use crate::session::PluginKind;
 
 pub(super) fn run(context: &Context) -> anyhow::Result<Exit> {
@@ -51,6 +51,15 @@ pub(in crate::cli) fn add_plugins(text: &mut Text, catalog: &Catalog, kind: Plug
             line += &format!(" ({})", info::origin(plugin));
         }
         text.plain(format!("  {:<width$}  ", plugin.name())).wrapped(&line, width + 4);
+        if plugin.is_built_in() {
+            continue;
+        }
+        let version = plugin.manifest.descriptor.version();
+        let mut details = version.map_or("no version".to_owned(), |it| format!("version {it}"));
+        if let Some(origin) = &plugin.origin {
+            details += &format!(", from {}", origin.address);
+        }
+        text.styled(DIM, format!("  {:width$}  {details}", "")).end_line();
     }
 }
 
@@ -76,5 +85,23 @@ fn warnings(context: &Context, catalog: &Catalog) -> Vec<String> {
         .cloned()
         .chain(changed)
         .chain(unknown)
+        .chain(catalog.settings.iter().filter_map(|setting| fault(setting, catalog)))
         .collect()
+}
+
+/// Every setting is checked, whichever repository it is for.
+fn fault(setting: &Setting, catalog: &Catalog) -> Option<String> {
+    let Setting { plugin, place, folder, .. } = setting;
+    // A tool and a planner may share the name, and only one of them have settings.
+    let named = catalog.all().filter(|it| it.name() == plugin);
+    let Some(owner) = named.max_by_key(|it| it.manifest.descriptor.settings().count()) else {
+        return Some(format!("{place}: there is no plugin named `{plugin}` to take this setting"));
+    };
+    match (setting.check(&owner.manifest), folder) {
+        (Err(error), _) => Some(error.message),
+        (_, Some(folder)) if !folder.is_dir() => {
+            Some(format!("{place}: this setting is for {}, which is no folder", folder.display()))
+        }
+        _ => None,
+    }
 }

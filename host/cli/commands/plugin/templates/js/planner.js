@@ -1,19 +1,23 @@
-// A planner for sleuth that answers every question with one ranked search.
+// A planner for sleuth with one rule of its own. The default planner gets every other question.
 
 const descriptor = {
   name: "{{name}}",
-  purpose: "Answers every question with one ranked search.",
+  purpose: "Answers questions that start with `what` by one ranked search.",
+  version: "0.1.0",
 };
 
 /**
  * @param {{ question: string, tools: { name: string, roles?: string[] }[] }} start
  * @returns {object} the first step
  */
-function search({ question, tools }) {
+function begin({ question, tools }) {
+  if (!question.toLowerCase().startsWith("what ")) {
+    return { action: "delegate", reason: "The rule does not apply.", planner: "adaptive" };
+  }
   const tool = tools.find(({ roles }) => roles?.includes("ranked-search"));
   return {
     action: "call",
-    reason: "Ranked search suits any question.",
+    reason: "Ranked search suits such a question.",
     calls: [{ tool: tool.name, arguments: { query: question } }],
   };
 }
@@ -46,6 +50,13 @@ export const plannerApi = {
    */
   next(input) {
     const event = JSON.parse(input);
-    return JSON.stringify(event.event === "start" ? search(event) : conclude(event.reports[0]));
+    switch (event.event) {
+      case "start":
+        return JSON.stringify(begin(event));
+      case "conclusion":
+        return JSON.stringify({ action: "conclude", ...event.conclusion });
+      default:
+        return JSON.stringify(conclude(event.reports[0]));
+    }
   },
 };

@@ -1,17 +1,32 @@
 // A tool for sleuth that lists TODO notes. It asks for the capabilities in wit/world.wit.
 
-import { grep } from "sleuth:plugin/search@1.0.0";
+import { captures } from "sleuth:plugin/search@1.0.0";
+import { get as getSettings } from "sleuth:plugin/settings@1.0.0";
 
 const MOST_NOTES = 50;
 
 const descriptor = {
   name: "{{name}}",
   purpose: "Lists the TODO and FIXME notes in the code.",
+  version: "0.1.0",
   title: "Looking for notes",
   parameters: {
     type: "object",
     properties: {
       path: { type: "string", description: "Look only in this file or folder." },
+    },
+  },
+  // What a user may set in the config file.
+  settings: {
+    type: "object",
+    properties: {
+      markers: {
+        type: "array",
+        items: { type: "string" },
+        minItems: 1,
+        default: ["TODO", "FIXME"],
+        description: "The words that mark a note.",
+      },
     },
   },
   // Questions that resemble these will reach the tool. The more of them, the better.
@@ -36,15 +51,17 @@ const descriptor = {
  * @returns {object} the report
  */
 function listNotes({ path }) {
-  const pattern = { text: "TODO|FIXME", options: ["whole-word"] };
-  const found = grep(pattern, { paths: path ? [path] : [], globs: [] }, MOST_NOTES, MOST_NOTES);
+  const { markers } = JSON.parse(getSettings());
+  const pattern = { text: String.raw`\b(?:${markers.join("|")})\b:?\s*(.*)`, options: [] };
+  const found = captures(pattern, { paths: path ? [path] : [], globs: [] }, MOST_NOTES, MOST_NOTES);
   return {
     summary: `Notes left: ${found.totalLines}`,
-    results: found.hits.map((hit) => ({
-      path: hit.path,
-      start_line: hit.line,
-      note: hit.text.trim(),
+    results: found.captures.map((note) => ({
+      path: note.path,
+      start_line: note.line,
+      note: note.groups[1],
     })),
+    total_results: Number(found.totalLines),
   };
 }
 

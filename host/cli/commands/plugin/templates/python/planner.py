@@ -1,4 +1,4 @@
-"""A planner for sleuth that answers every question with one ranked search."""
+"""A planner for sleuth with one rule of its own. The default planner gets every other question."""
 
 import json
 from typing import Any
@@ -7,7 +7,11 @@ from wit_world import exports
 
 Json = dict[str, Any]
 
-DESCRIPTOR = {"name": "{{name}}", "purpose": "Answers every question with one ranked search."}
+DESCRIPTOR = {
+    "name": "{{name}}",
+    "purpose": "Answers questions that start with `what` by one ranked search.",
+    "version": "0.1.0",
+}
 
 
 class PlannerApi(exports.PlannerApi):
@@ -18,15 +22,22 @@ class PlannerApi(exports.PlannerApi):
 
     def next(self, input: str) -> str:
         event = json.loads(input)
-        step = search(event) if event["event"] == "start" else conclude(event["reports"][0])
+        if event["event"] == "start":
+            step = begin(event)
+        elif event["event"] == "conclusion":
+            step = {"action": "conclude", **event["conclusion"]}
+        else:
+            step = conclude(event["reports"][0])
         return json.dumps(step)
 
 
-def search(start: Json) -> Json:
+def begin(start: Json) -> Json:
+    if not start["question"].lower().startswith("what "):
+        return {"action": "delegate", "reason": "The rule does not apply.", "planner": "adaptive"}
     tool = next(tool for tool in start["tools"] if "ranked-search" in tool.get("roles", []))
     return {
         "action": "call",
-        "reason": "Ranked search suits any question.",
+        "reason": "Ranked search suits such a question.",
         "calls": [{"tool": tool["name"], "arguments": {"query": start["question"]}}],
     }
 
