@@ -9,6 +9,7 @@ mod event;
 mod examples;
 mod model;
 mod protocol;
+mod report;
 mod store;
 mod tool_lists;
 
@@ -18,7 +19,8 @@ pub(crate) use descriptor::{Descriptor, PluginKind};
 pub use event::{Event, Observer, ToolReport, ToolTotal};
 pub use model::{Explanation, ModelUse};
 pub(crate) use model::{Message, ModelCall, ModelReply, Prompt, Role};
-pub(crate) use protocol::{Call, Conclusion, Earlier, Input, Report, Status, Step};
+pub(crate) use protocol::{Call, Conclusion, Earlier, Input, Step};
+pub(crate) use report::{Report, Status};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 pub(crate) use store::{Store, read_session, read_whole_session};

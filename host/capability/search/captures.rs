@@ -109,3 +109,55 @@ impl Extractor {
         });
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::capability::files::tree_of;
+
+    /// Each match as `line:column` and its groups, with `-` for one that took no part.
+    fn found(text: &str, pattern: &str, options: &[&str], limit: u32) -> (Vec<String>, Captured) {
+        let (_folder, tree) = tree_of(&[("a.txt", text)]);
+        let options = options.iter().map(|&option| option.into()).collect();
+        let (pattern, scope) =
+            (Pattern { text: pattern.into(), options }, Scope { paths: vec![], globs: vec![] });
+        let found = captures(&tree, &pattern, &scope, limit, 100, &Deadline::distant()).unwrap();
+        let line = |capture: &Capture| {
+            let groups: Vec<_> =
+                capture.groups.iter().map(|it| it.as_deref().unwrap_or("-")).collect();
+            format!("{}:{} {}", capture.line, capture.column, groups.join("|"))
+        };
+        (found.captures.iter().map(line).collect(), found)
+    }
+
+    #[test]
+    fn every_match_has_its_groups() {
+        let (text, pattern) = ("\u{feff}a=1 b=\r\nnone\r\né=3\r\n", r"(?<key>\w)=(\d)?");
+        let (matches, all) = found(text, pattern, &[], 100);
+        assert_eq!(matches, ["1:0 a=1|a|1", "1:4 b=|b|-", "3:0 é=3|é|3"]);
+        assert_eq!(
+            (all.names, all.total_lines, all.truncated),
+            (vec![None, Some("key".into()), None], 2, false)
+        );
+        let (matches, some) = found(text, pattern, &[], 2);
+        assert_eq!((matches.len(), some.truncated), (2, true));
+    }
+
+    #[test]
+    fn the_options_mean_what_they_do_for_grep() {
+        assert_eq!(
+            found("F(x) f(x)\n", "f(x)", &["literal", "ignore-case"], 9).0,
+            ["1:0 F(x)", "1:5 f(x)"]
+        );
+        let text = "checks check\n调用checks和check函数\n";
+        assert_eq!(found(text, "ch(e)ck", &["whole-word"], 9).0, ["1:7 check|e", "2:15 check|e"]);
+    }
+
+    #[test]
+    fn a_long_line_is_matched_whole_and_a_secret_stays_masked() {
+        let text = format!("id=1 {} id=2\n", "x".repeat(5000));
+        assert_eq!(found(&text, r"id=(\d)", &[], 9).0, ["1:0 id=1|1", "1:5006 id=2|2"]);
+        let text = format!("{} postgres://app:hunter2hunter@db/shop\n", "x".repeat(5000));
+        assert!(found(&text, "app:(.*)@", &[], 9).0[0].ends_with("|*************"));
+    }
+}

@@ -5,6 +5,7 @@ use std::fs;
 use serde_json::json;
 
 use super::{Fixture, QUESTION, assert_fails, repository};
+use crate::environment::Run;
 
 #[test]
 fn a_new_project_is_whole_and_its_wit_resolves() {
@@ -57,4 +58,23 @@ fn a_failing_scenario_shows_why_the_plugin_stopped() {
     repository.write("built.wasm", Fixture::tool().body("unreachable").component());
     let run = repository.run(&["plugin", "test", "built.wasm", "scenarios.jsonl"]);
     assert!(run.status == 1 && run.stdout.contains("tool `unruly` stopped: it crashed"), "{run:?}");
+}
+
+#[test]
+fn the_component_is_found_in_a_target_folder_that_projects_share() {
+    let repository = repository();
+    let scenario = json!({ "question": QUESTION, "expect": { "tools": ["unruly"] } });
+    repository.write("scenarios.jsonl", scenario.to_string());
+    repository.write("Cargo.toml", "[package]\nname = \"my-tool\"\n");
+    let build = |file: &str, fixture: Fixture| {
+        repository
+            .write(file.replace("/", "/wasm32-unknown-unknown/release/"), fixture.component());
+    };
+    build("target/my_tool.wasm", Fixture::tool().with("name", "stale"));
+    build("shared/another.wasm", Fixture::tool().with("name", "another"));
+    let test =
+        || Run::of(repository.sleuth(&["plugin", "test"]).env("CARGO_TARGET_DIR", "shared"), b"");
+    assert_fails(&test(), "no component has been built");
+    build("shared/my_tool.wasm", Fixture::tool());
+    assert_eq!(test().status, 0);
 }

@@ -1,6 +1,7 @@
 //! Builds small plugins from WebAssembly text, so that these tests need no wasm toolchain.
 
 use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 use wit_component::{ComponentEncoder, StringEncoding};
 
 use crate::environment::checkout;
@@ -32,6 +33,11 @@ impl Fixture {
         Self::new("tool")
             .with("phrases", json!([super::QUESTION]))
             .reply(json!({ "summary": "done", "text": "The plugin ran." }))
+    }
+
+    /// That tool with a version, which is also its answer.
+    pub fn release(version: &str) -> Self {
+        Self::tool().with("version", version).reply(json!({ "headline": version, "text": "" }))
     }
 
     /// A planner named `unruly`.
@@ -84,6 +90,29 @@ impl Fixture {
                (call $read (local.get $path) (local.get $length)
                  (i32.const 0) (i32.const 0) (i32.const 0) (i32.const 1000) (i32.const 64))
                (call $fail (i32.load (i32.const 76)) (i32.load (i32.const 80))))",
+        )
+    }
+
+    /// Calls a tool by `call` or `call-role`, and returns its report or error. `$relay` does that.
+    pub fn calling(self, function: &str, callee: &str, arguments: Value) -> Self {
+        self.import("tools", function, "(param i32 i32 i32 i32 i32)")
+            .text("callee", callee)
+            .text("arguments", arguments)
+            .item(&format!(
+                "(func $relay (result i32)
+                   (call ${function} (call $callee) (call $arguments) (i32.const 64))
+                   (if (result i32) (i32.load8_u (i32.const 64))
+                     (then (call $fail (i32.load (i32.const 76)) (i32.load (i32.const 80))))
+                     (else (call $succeed (i32.load (i32.const 68)) (i32.load (i32.const 72))))))"
+            ))
+            .body("(return (call $relay))")
+    }
+
+    /// A planner that takes this step first, and then gives its reply.
+    pub fn first_step(self, step: Value) -> Self {
+        self.item("(global $has_begun (mut i32) (i32.const 0))").text("step", step).body(
+            "(if (i32.eqz (global.get $has_begun))
+               (then (global.set $has_begun (i32.const 1)) (return (call $succeed (call $step)))))",
         )
     }
 
@@ -141,6 +170,10 @@ impl Fixture {
         wit_component::embed_component_metadata(&mut module, &resolve, world, StringEncoding::UTF8)
             .unwrap();
         ComponentEncoder::default().module(&module).unwrap().encode().unwrap()
+    }
+
+    pub fn digest(&self) -> String {
+        Sha256::digest(self.component()).iter().map(|byte| format!("{byte:02x}")).collect()
     }
 
     pub fn core_module(&self) -> Vec<u8> {

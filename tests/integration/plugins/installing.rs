@@ -4,7 +4,6 @@ use std::fs;
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
 
 use super::{Fixture, QUESTION, assert_contained, assert_fails, repository};
 use crate::environment::{Environment, Run};
@@ -21,17 +20,13 @@ fn info(environment: &Environment, name: &str) -> Value {
     environment.run(&["plugin", "info", name, "--json"]).json()
 }
 
-fn digest(fixture: &Fixture) -> String {
-    Sha256::digest(fixture.component()).iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
 #[test]
 fn an_installed_tool_answers_its_questions_until_it_is_removed() {
     let (repository, tool) = (repository(), Fixture::tool().reading_files());
     let run = install(
         &repository,
         &tool,
-        &["--allow", "files,git", "--sha256", &digest(&tool).to_uppercase()],
+        &["--allow", "files,git", "--sha256", &tool.digest().to_uppercase()],
     );
     assert!(
         run.status == 0 && run.stderr.contains("list and read the repository's files"),
@@ -43,7 +38,7 @@ fn an_installed_tool_answers_its_questions_until_it_is_removed() {
     let details = info(&repository, "unruly");
     assert_eq!(
         (&details["capabilities"], &details["digest"]),
-        (&json!(["files"]), &json!(digest(&tool)))
+        (&json!(["files"]), &json!(tool.digest()))
     );
     assert_eq!(details["limits"]["seconds"], 30);
 
@@ -64,7 +59,7 @@ fn nothing_is_installed_without_its_grants_or_with_another_digest() {
         (&[][..], "add `--allow files`"),
         (&["--allow", "git"], "add `--allow files`"),
         (&["--allow", "flies"], "there is no capability named `flies`"),
-        (&["--allow", "files", "--sha256", "00"], &format!("is {}, not 00", digest(&tool))),
+        (&["--allow", "files", "--sha256", "00"], &format!("is {}, not 00", tool.digest())),
     ] {
         assert_fails(&install(&repository, &tool, options), cause);
     }
@@ -83,14 +78,18 @@ fn grants_belong_to_the_content() {
 
     install(&repository, &second, &["--allow", "files"]);
     assert_eq!(repository.ask(QUESTION)["conclusion"], "Changed.");
-    assert_eq!(fs::read_dir(folder(&repository)).unwrap().count(), 2);
+    assert_eq!(
+        fs::read_dir(folder(&repository)).unwrap().count(),
+        3,
+        "the record and two versions"
+    );
 }
 
 #[test]
 fn a_question_does_not_compile_and_a_swapped_file_does_not_run() {
     let (repository, tool) = (repository(), Fixture::tool().with("title", "Swapping"));
     install(&repository, &tool, &[]);
-    let stored = folder(&repository).join(format!("{}.wasm", digest(&tool)));
+    let stored = folder(&repository).join(format!("{}.wasm", tool.digest()));
     fs::write(stored, tool.clone().reply(json!({ "text": "Swapped." })).component()).unwrap();
     assert_eq!(
         repository.ask(QUESTION)["conclusion"],

@@ -2,18 +2,27 @@
 
 mod access;
 mod authoring;
+mod calling;
 mod checking;
 mod config;
+mod delegating;
+mod downloading;
 pub mod fixture;
 mod frozen;
 mod installing;
 mod languages;
 mod limits;
 mod planners;
+mod registry;
+mod results;
 mod review_rules;
+mod settings;
+mod stored_descriptors;
 #[cfg(unix)]
 mod terminal;
+mod versions;
 mod wasi;
+mod web_server;
 
 use std::fs;
 use std::io::Read;
@@ -39,6 +48,19 @@ impl Environment {
         let file = self.home().join("plugin.wasm");
         fs::write(&file, fixture.component()).unwrap();
         file.to_str().unwrap().to_owned()
+    }
+
+    /// Installs the fixture with all that it asks for.
+    #[track_caller]
+    pub fn install(&self, fixture: &Fixture) {
+        let run = self.run(&[
+            "plugin",
+            "install",
+            &self.build(fixture),
+            "--allow",
+            "files,tools,forge,model",
+        ]);
+        assert_eq!(run.status, 0, "{run:?}");
     }
 
     pub fn configure(&self, text: &str) {
@@ -69,6 +91,17 @@ fn peak_memory_mib(process: u32) -> Option<u64> {
     let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
     let kib = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
     Some(kib.trim_end_matches("kB").trim().parse::<u64>().ok()? / 1024)
+}
+
+fn tools_used(session: &Value) -> Vec<&str> {
+    let uses = session["tools_used"].as_array().unwrap_or_else(|| panic!("{session}"));
+    uses.iter().map(|used| used["tool"].as_str().unwrap()).collect()
+}
+
+/// A session's warnings as one text.
+fn warnings(session: &Value) -> String {
+    let warnings = session["warnings"].as_array().unwrap_or_else(|| panic!("{session}"));
+    warnings.iter().filter_map(Value::as_str).collect::<Vec<_>>().join("\n")
 }
 
 /// The tool `unruly` failed for this cause, and the question was answered without it.

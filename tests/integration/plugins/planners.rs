@@ -12,12 +12,8 @@ fn calling(tool: &str, arguments: Value, times: usize) -> Value {
     json!({ "action": "call", "reason": "Once more.", "calls": calls })
 }
 
-/// A planner that takes this step first, and then gives its reply.
 fn after(step: Value) -> Fixture {
-    Fixture::planner().item("(global $has_begun (mut i32) (i32.const 0))").text("step", step).body(
-        "(if (i32.eqz (global.get $has_begun))
-           (then (global.set $has_begun (i32.const 1)) (return (call $succeed (call $step)))))",
-    )
+    Fixture::planner().first_step(step)
 }
 
 #[track_caller]

@@ -64,6 +64,22 @@ fn install_and_plugin_show_what_is_exposed_and_ask() {
 }
 
 #[test]
+fn an_update_asks_only_about_what_is_new() {
+    let repository = repository();
+    repository.install(&Fixture::release("1.0.0"));
+    repository.build(&Fixture::release("1.1.0"));
+    assert_eq!(InTerminal::start(&repository, &["plugin", "update"]).finish().0, Some(0));
+    repository.build(&Fixture::release("2.0.0").reading_files());
+    for (answer, version) in [("n\n", "1.1.0"), ("y\n", "2.0.0")] {
+        let mut sleuth = InTerminal::start(&repository, &["plugin", "update"]);
+        assert!(sleuth.wait_for("[y/N]").contains("list and read the repository's files"));
+        sleuth.terminal.write_all(answer.as_bytes()).unwrap();
+        sleuth.finish();
+        assert_eq!(repository.ask(QUESTION)["conclusion"], version);
+    }
+}
+
+#[test]
 fn an_interrupt_ends_a_looping_plugin_as_cancelled() {
     let repository = repository();
     let fixture = Fixture::tool()
