@@ -146,7 +146,8 @@ impl Investigation<'_> {
                         let label = planner.manifest.label();
                         let cause =
                             format!("{label} was not granted `{name}`, which this tool uses");
-                        return Err(Error::new(cause));
+                        let hint = format!("its author can add `{name}` to its `requests`");
+                        return Err(Error::new(cause).with_hint(hint));
                     }
                 }
             }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use boon::{Compiler, Schemas, SchemeUrlLoader, ValidationError};
 use serde_json::{Map, Value};
 
-use super::Manifest;
+use super::{Catalog, Manifest};
 use crate::Error;
 use crate::session::Descriptor;
 
@@ -53,6 +53,21 @@ pub(crate) fn settings_for(
         ))
         .with_hint(format!("`sleuth plugin info {}` describes it", descriptor.name))),
         None => Ok(values),
+    }
+}
+
+impl Catalog {
+    /// Whether there is a plugin that can take this setting, whichever repository it is for.
+    pub(crate) fn check_setting(&self, setting: &Setting) -> Result<(), Error> {
+        let Setting { plugin, place, .. } = setting;
+        // A tool and a planner may share the name, and only one of them have settings.
+        let named = self.all().filter(|it| it.name() == plugin);
+        match named.max_by_key(|it| it.manifest.descriptor.settings().count()) {
+            Some(owner) => setting.check(&owner.manifest),
+            None => Err(Error::new(format!(
+                "{place}: there is no plugin named `{plugin}` to take this setting"
+            ))),
+        }
     }
 }
 

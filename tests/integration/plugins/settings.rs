@@ -145,3 +145,15 @@ fn plugin_test_takes_them_from_a_file_and_not_from_the_config() {
         "mine.toml, line 1",
     );
 }
+
+#[test]
+fn a_program_that_embeds_sleuth_gives_them_itself() {
+    let repository = repository();
+    let mut host = sleuth::Host::open(sleuth::Options::new(&repository.root)).unwrap();
+    host.add_plugin(&telling(schema()).component(), &[]).unwrap();
+    host.set_plugin_setting("unruly", "limit", json!(2)).unwrap();
+    let error = host.set_plugin_setting("unruly", "limit", json!("many")).unwrap_err();
+    assert!(error.message.contains("the setting `limit` of tool `unruly` is not valid"));
+    let session = host.investigate(sleuth::Request::tool("unruly", Default::default())).unwrap();
+    assert_eq!(session.conclusion, r#"{"limit":2}"#);
+}

@@ -117,8 +117,9 @@ pub(super) fn add_usage(text: &mut Text, manifest: &Manifest) {
     }
     for (name, schema) in descriptor.settings() {
         let mut facts = Vec::from_iter(schema["type"].as_str().map(str::to_owned));
-        facts.extend(schema.get("default").map(|default| format!("default {default}")));
-        if descriptor.required_settings().any(|required| required == name) {
+        if let Some(default) = schema.get("default") {
+            facts.push(format!("default {default}"));
+        } else if descriptor.required_settings().any(|required| required == name) {
             facts.push("required".to_owned());
         }
         let facts =

@@ -89,15 +89,9 @@ fn warnings(context: &Context, catalog: &Catalog) -> Vec<String> {
         .collect()
 }
 
-/// Every setting is checked, whichever repository it is for.
 fn fault(setting: &Setting, catalog: &Catalog) -> Option<String> {
-    let Setting { plugin, place, folder, .. } = setting;
-    // A tool and a planner may share the name, and only one of them have settings.
-    let named = catalog.all().filter(|it| it.name() == plugin);
-    let Some(owner) = named.max_by_key(|it| it.manifest.descriptor.settings().count()) else {
-        return Some(format!("{place}: there is no plugin named `{plugin}` to take this setting"));
-    };
-    match (setting.check(&owner.manifest), folder) {
+    let Setting { place, folder, .. } = setting;
+    match (catalog.check_setting(setting), folder) {
         (Err(error), _) => Some(error.message),
         (_, Some(folder)) if !folder.is_dir() => {
             Some(format!("{place}: this setting is for {}, which is no folder", folder.display()))

@@ -86,4 +86,18 @@ mod tests {
             assert_eq!(protocol_for(host), ClientProtocol::Https);
         }
     }
+
+    /// With loopback taken off the exceptions, the test's own listener stands for any other host.
+    #[test]
+    fn plain_http_to_a_host_that_is_no_exception_makes_no_connection() {
+        let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+        listener.set_nonblocking(true).unwrap();
+        let reference = format!("{}/todos", listener.local_addr().unwrap()).parse().unwrap();
+        let config = ClientConfig { no_proxy: None, ..client_config(&reference) };
+        network::client_builder().build().unwrap();
+        let client = oci_client::Client::try_from(config).unwrap();
+        let pull = client.pull_manifest(&reference, &RegistryAuth::Anonymous);
+        assert!(network::runtime().unwrap().block_on(pull).is_err());
+        assert!(listener.accept().is_err());
+    }
 }
