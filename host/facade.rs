@@ -1,6 +1,7 @@
 //! The library's way in: open a [`Host`] on a folder and give it a [`Request`].
 
 mod goal;
+mod settings;
 
 use std::num::NonZero;
 use std::path::{Path, PathBuf};

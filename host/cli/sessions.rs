@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{Context, terminal};
-use crate::session::{Store, read_session};
+use crate::session::{Store, read_whole_session};
 use crate::{Error, InvestigationSession};
 
 /// A session to inspect or replay.
@@ -33,7 +33,7 @@ impl Context {
         let stored = |session| Opened { session, is_foreign: false };
         match name {
             Some(file) if file.contains(['/', '.']) || Path::new(file).is_file() => {
-                Ok(Opened { session: read_session(Path::new(file))?, is_foreign: true })
+                Ok(Opened { session: read_whole_session(Path::new(file))?, is_foreign: true })
             }
             Some(id) => self.store()?.find(id).map(stored),
             None => {

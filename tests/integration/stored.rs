@@ -46,7 +46,11 @@ fn sessions_settings_and_installed_plugins_of_every_release() {
         assert!(!sessions.is_empty() && listing["total"] == sessions.len(), "{listing}");
         for listed in sessions {
             let (id, file) = (listed["id"].as_str().unwrap(), listed["file"].as_str().unwrap());
-            let stored = serde_json::from_slice(&fs::read(file).unwrap()).unwrap();
+            let mut stored: Value = serde_json::from_slice(&fs::read(file).unwrap()).unwrap();
+            // The store keeps this in place of the tools' descriptors, which replay needs below.
+            if let Some(start) = stored["steps"][0]["input"].as_object_mut() {
+                start.remove("tools_sha256");
+            }
             assert!(keeps(&stored, &environment.run(&["inspect", id, "--json"]).json()), "{id}");
             // A planner that has changed since may take other steps, but it must be able to try.
             let replay = environment.run(&["replay", id, "--json"]).json();

@@ -34,7 +34,7 @@ pub(super) enum Case {
 /// Each thread should have its own clone, since scratch space is quickest for one owner.
 #[derive(Clone)]
 pub(super) struct LineMatcher {
-    exact: RegexMatcher,
+    pub(super) exact: RegexMatcher,
     wider: RegexMatcher,
     /// For whole words. A regular expression finds no word's edge among Chinese characters.
     unspaced: Option<Arc<Unspaced>>,

@@ -121,6 +121,7 @@ fn prune(context: &Context, rule: Prune) -> anyhow::Result<Exit> {
     for id in &doomed {
         store.remove(id).with_context(|| format!("cannot delete {}", store.file(id).display()))?;
     }
+    store.remove_unused_tool_lists().context("cannot delete an unused list of tools")?;
     let (deleted, kept) = (doomed.len(), ids.len() - doomed.len());
     if context.options.json {
         terminal::print_json(&json!({ "deleted": deleted, "kept": kept }));

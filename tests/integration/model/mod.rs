@@ -1,5 +1,6 @@
 //! The language model, against a scripted server: explanations and general questions.
 
+mod delegation;
 mod failures;
 mod planner;
 mod providers;

@@ -168,7 +168,9 @@ async fn look_up(investigation: &Investigation, mut arguments: Value) -> Option<
     }
     let definitions =
         report.data.get("definitions").and_then(|count| count.as_u64()).unwrap_or(1) as usize;
+    let is_rest_uses = report.data.contains_key("definitions") && definitions <= PLACES_READ;
     let mut conclusion = Conclusion::from(report).show(definitions.min(PLACES_READ));
+    conclusion.shortlist = is_rest_uses;
     conclusion.conclusion.insert_str(0, &opening);
     if conclusion.confidence < CLEAR_ENOUGH && definitions > 1 {
         let label = |result: &Citation| {

@@ -51,11 +51,9 @@ pub async fn follow(investigation: &Investigation, routes: &mut [Route]) -> Opti
         }
         let concluded = match tool.has_role(review::ROLE) {
             true => Ok(review::run(investigation, call.arguments.clone()).await),
-            false => readings::concluding(
-                investigation,
-                call,
-                investigation.call(reason, call.clone()).await,
-            ),
+            false => {
+                readings::concluding(investigation, investigation.call(reason, call.clone()).await)
+            }
         };
         if let Ok(mut conclusion) = concluded {
             conclusion.confidence *= certainty;

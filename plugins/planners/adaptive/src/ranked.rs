@@ -134,9 +134,9 @@ fn conclude(report: Report) -> Conclusion {
         conclusion.conclusion += &format!(" Nothing here mentions {words}.");
     }
     match conclusion.confidence {
-        CLEAR.. => conclusion.show(2).reason("One place leads the others."),
-        A_GUESS.. => conclusion.show(3).reason("One place leads, but others come close."),
-        _ => conclusion.show(4).reason("No place stands out, so the best few are shown."),
+        CLEAR.. => conclusion.shortlist(2).reason("One place leads the others."),
+        A_GUESS.. => conclusion.shortlist(3).reason("One place leads, but others come close."),
+        _ => conclusion.shortlist(4).reason("No place stands out, so the best few are shown."),
     }
 }
 

@@ -122,7 +122,7 @@ async fn attempt(
         }
     }
     let report = investigation.call(&reading.reason, call.clone()).await;
-    match concluding(investigation, &call, report) {
+    match concluding(investigation, report) {
         Ok(mut conclusion) => {
             conclusion.confidence *= certainty;
             conclusion.subject =
@@ -134,13 +134,9 @@ async fn attempt(
 }
 
 /// The report as the answer, or else why the tool declined.
-pub fn concluding(
-    investigation: &Investigation,
-    call: &Call,
-    report: Report,
-) -> Result<Conclusion, String> {
+pub fn concluding(investigation: &Investigation, report: Report) -> Result<Conclusion, String> {
     let is_built_in =
-        investigation.tools.iter().any(|tool| tool.name == call.tool && tool.built_in);
+        investigation.tools.iter().any(|tool| tool.name == report.tool && tool.built_in);
     match report.status {
         Some(Status::Answered | Status::NotFound) => Ok(report.into()),
         // With no git repository, say, a search of the code would only mislead. A third party's

@@ -29,7 +29,7 @@ impl Findings {
     /// The search's answer or, if it has none, that of the last tool with one.
     pub fn without_the_model(mut self, cause: &str) -> Conclusion {
         let best = if self.search.is_answered() { None } else { self.later.pop() };
-        let mut conclusion = Conclusion::from(best.unwrap_or(self.search)).show(PLACES_LISTED);
+        let mut conclusion = Conclusion::from(best.unwrap_or(self.search)).shortlist(PLACES_LISTED);
         conclusion.conclusion.insert_str(0, &format!("{cause}, so this is what the tools found. "));
         conclusion
             .results(self.later.into_iter().flat_map(|report| report.results).take(MOST_UNCITED))
