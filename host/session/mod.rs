@@ -9,7 +9,9 @@ mod event;
 mod examples;
 mod model;
 mod protocol;
+mod report;
 mod store;
+mod tool_lists;
 
 use std::collections::BTreeMap;
 
@@ -17,10 +19,12 @@ pub(crate) use descriptor::{Descriptor, PluginKind};
 pub use event::{Event, Observer, ToolReport, ToolTotal};
 pub use model::{Explanation, ModelUse};
 pub(crate) use model::{Message, ModelCall, ModelReply, Prompt, Role};
-pub(crate) use protocol::{Call, Conclusion, Earlier, Input, Report, Status, Step};
+pub(crate) use protocol::{Call, Conclusion, Earlier, Input, Step};
+pub(crate) use report::{Report, Status};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-pub(crate) use store::{Store, read_session};
+pub(crate) use store::{Store, read_session, read_whole_session};
+pub(crate) use tool_lists::lacks_tool_list;
 
 use crate::Error;
 
@@ -203,6 +207,9 @@ pub struct ToolUse {
     pub query: String,
     /// What came back.
     pub result: String,
+    /// The tool that made the call, if a tool did.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub called_by: Option<String>,
 }
 
 /// A symbol and the file that holds it.
@@ -227,4 +234,14 @@ pub struct Exchange {
     pub input: Value,
     /// Null if the investigation ended before the planner answered.
     pub step: Value,
+    /// If the step delegates, the exchanges with the planner that it names.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub delegated: Vec<Exchange>,
+}
+
+impl Exchange {
+    /// One whose step is still to come.
+    pub(crate) fn new(input: Value) -> Self {
+        Self { input, ..Self::default() }
+    }
 }
