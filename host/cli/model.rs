@@ -20,9 +20,9 @@ pub(super) struct ModelOptions {
     /// The protocol that the model's server speaks [default: openai]
     #[arg(long, value_name = "API", global = true)]
     model_api: Option<Api>,
-    /// Use no model, whatever is configured
+    /// Use no language model or embedding server, whatever is configured
     #[arg(long, global = true)]
-    no_model: bool,
+    pub(super) no_model: bool,
 }
 
 #[derive(Debug, Clone, Copy, Default, Deserialize, clap::ValueEnum)]
@@ -72,23 +72,35 @@ impl Context {
             Api::Openai => Model::openai(name, url),
             Api::Anthropic => Model::anthropic(name, url),
         };
-        let mut model = model?.key(&file.key(api).unwrap_or_default());
+        let mut model = model?.key(&key(file.key_env.as_deref(), api).unwrap_or_default());
         model.bounds = file.over(model.bounds);
         model.effort.clone_from(&file.reasoning_effort);
         Ok(Some(model))
     }
+
+    /// The usual variables hold the chat model's key, so they serve only if that is on the same server.
+    pub(super) fn embedding_key(&self, key_env: Option<&str>, embedder: &Model) -> Option<String> {
+        let chat_urls = [&self.options.model.model_url, &self.config.model.url];
+        let is_elsewhere = |url: &String| {
+            !Model::openai("chat", url).is_ok_and(|chat| chat.server() == embedder.server())
+        };
+        if key_env.is_none() && chat_urls.into_iter().flatten().any(is_elsewhere) {
+            return None;
+        }
+        key(key_env, Api::Openai)
+    }
+}
+
+fn key(key_env: Option<&str>, api: Api) -> Option<String> {
+    let read = |name: &str| std::env::var(name).ok().filter(|key| !key.is_empty());
+    match (key_env, api) {
+        (Some(name), _) => read(name),
+        (None, Api::Openai) => read("SLEUTH_API_KEY").or_else(|| read("OPENAI_API_KEY")),
+        (None, Api::Anthropic) => read("SLEUTH_API_KEY").or_else(|| read("ANTHROPIC_API_KEY")),
+    }
 }
 
 impl ModelSettings {
-    fn key(&self, api: Api) -> Option<String> {
-        let read = |name: &str| std::env::var(name).ok().filter(|key| !key.is_empty());
-        match (&self.key_env, api) {
-            (Some(name), _) => read(name),
-            (None, Api::Openai) => read("SLEUTH_API_KEY").or_else(|| read("OPENAI_API_KEY")),
-            (None, Api::Anthropic) => read("SLEUTH_API_KEY").or_else(|| read("ANTHROPIC_API_KEY")),
-        }
-    }
-
     fn over(&self, base: Bounds) -> Bounds {
         Bounds {
             evidence_tokens: self.evidence_tokens.map_or(base.evidence_tokens, NonZero::get),

@@ -5,8 +5,8 @@ use std::time::Duration;
 use reqwest::header::HeaderMap;
 use serde_json::Value;
 
-use super::Model;
 use super::memory::Adjustment;
+use super::{Model, root_cause};
 use crate::Error;
 use crate::words::first_words;
 
@@ -155,10 +155,6 @@ fn retry_after(headers: &HeaderMap) -> Option<Duration> {
         .or_else(|| number("retry-after"))
         .or_else(until_date)?;
     Duration::try_from_secs_f64(seconds.max(0.0)).ok()
-}
-
-pub(super) fn root_cause(error: &dyn std::error::Error) -> String {
-    error.source().map_or_else(|| error.to_string(), root_cause)
 }
 
 /// The key goes first, or the cut could leave half of it.

@@ -1,4 +1,4 @@
-//! The client for the user's language model. Nothing is set up or connected until it is asked.
+//! The client for the user's language and embedding models. Nothing is set up or connected until one is asked.
 //!
 //! [`Model::ask`] blocks, keeps within a budget, retries where that can help, and can be cancelled.
 //! The key never leaves this module but in a request's header.
@@ -7,8 +7,10 @@ mod anthropic;
 mod budget;
 mod conversation;
 mod decoder;
+mod embeddings;
 mod events;
 mod failure;
+mod http;
 mod memory;
 mod openai;
 mod settings;
@@ -16,19 +18,20 @@ mod stream;
 
 use std::time::Duration;
 
+pub(crate) use self::embeddings::Patience;
 use self::failure::{Failure, Remedy};
+pub(crate) use self::http::{block_on, client, root_cause};
 use self::memory::Adjustment;
 use self::settings::Api;
 pub(crate) use self::settings::Bounds;
 pub use self::settings::Model;
-use super::Cancel;
+use super::{Cancel, Deadline};
 use crate::Error;
 use crate::session::{ModelReply, Prompt};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(500);
 /// A server that wants more patience than this is not waited for.
 const LONGEST_PAUSE: Duration = Duration::from_secs(30);
-const BETWEEN_CANCEL_CHECKS: Duration = Duration::from_millis(10);
 
 /// Hears of a reply while it is on its way.
 pub(crate) trait Listener: Send {
@@ -52,28 +55,14 @@ impl Model {
         listener: &mut dyn Listener,
     ) -> ModelReply {
         let mut reply = ModelReply::default();
-        let ask = || {
-            let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-            let runtime = runtime.map_err(Error::new)?;
-            let ending = runtime.block_on(async {
-                let time = Duration::from_secs(self.bounds.seconds.into());
-                tokio::select! {
-                    biased;
-                    () = cancelled(cancel) => Err(Error::new("it was cancelled")),
-                    () = tokio::time::sleep(time) => {
-                        Err(Error::new(format!("it did not finish within {} s", time.as_secs()))
-                            .with_hint("raise `seconds` under [model] in the config file"))
-                    }
-                    ending = self.persist(prompt, &mut reply, listener) => ending,
-                }
+        let deadline =
+            Deadline::after(Duration::from_secs(self.bounds.seconds.into()), cancel.clone());
+        let mut ending = block_on(&deadline, self.persist(prompt, &mut reply, listener));
+        if deadline.time_left().is_zero() {
+            ending = ending.map_err(|error| {
+                error.with_hint("raise `seconds` under [model] in the config file")
             });
-            // A look-up of the host's name cannot be interrupted, so it is not waited for.
-            runtime.shutdown_background();
-            ending
-        };
-        // On a thread of its own, since the caller's may belong to another async runtime.
-        let ending = std::thread::scope(|scope| scope.spawn(ask).join())
-            .unwrap_or_else(|_| Err(Error::new("the client failed")));
+        }
         reply.error = ending.err().map(|error| {
             Error { message: self.without_key(&error.message), ..error }
                 .about(format!("model `{}`", self.name))
@@ -134,11 +123,5 @@ impl Model {
             listener.retrying(&format!("{cause}; trying again in {:.1} s", pause.as_secs_f32()));
             tokio::time::sleep(pause).await;
         }
-    }
-}
-
-async fn cancelled(cancel: &Cancel) {
-    while !cancel.is_cancelled() {
-        tokio::time::sleep(BETWEEN_CANCEL_CHECKS).await;
     }
 }

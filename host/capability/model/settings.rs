@@ -101,6 +101,7 @@ impl Model {
         }
         let path = url.path().trim_end_matches('/');
         let base = path.trim_end_matches("/chat/completions").trim_end_matches("/messages");
+        let base = base.trim_end_matches("/embeddings");
         let base = if path.is_empty() { "/v1/".to_owned() } else { format!("{base}/") };
         url.set_path(&base);
         let (bounds, memory) = (Bounds::default(), Arc::default());
@@ -121,7 +122,7 @@ impl Model {
     }
 
     /// The scheme, host and port, for messages.
-    pub(super) fn server(&self) -> String {
+    pub(crate) fn server(&self) -> String {
         self.url.origin().ascii_serialization()
     }
 
@@ -144,7 +145,9 @@ mod tests {
 
     #[test]
     fn a_url_is_taken_as_people_write_it() {
-        for path in ["", "/", "/v1", "/v1/", "/v1/chat/completions", "/v1/messages"] {
+        for path in
+            ["", "/", "/v1", "/v1/", "/v1/chat/completions", "/v1/messages", "/v1/embeddings"]
+        {
             let model = Model::openai("m", &format!("http://localhost:1{path}")).unwrap();
             assert_eq!(model.url.as_str(), "http://localhost:1/v1/");
             assert!(!format!("{:?}", model.key("made-up-key")).contains("made-up-key"));

@@ -1,17 +1,17 @@
 //! One request over HTTP, and its streamed reply.
 
-use std::net::IpAddr;
 use std::time::Duration;
 
 use reqwest::header::{AUTHORIZATION, CONTENT_TYPE, HeaderMap, HeaderValue};
+use reqwest::redirect::Policy;
 use reqwest::{Client, RequestBuilder, Response};
 use serde_json::Value;
 
 use super::conversation::Conversation;
 use super::decoder::{Decoder, whole_calls};
 use super::events::Events;
-use super::failure::{Failure, root_cause};
-use super::{Api, Listener, Model, anthropic, openai};
+use super::failure::Failure;
+use super::{Api, Listener, Model, anthropic, http, openai};
 use crate::Error;
 use crate::session::ModelReply;
 
@@ -22,20 +22,8 @@ const MOST_STREAMED_PER_TOKEN: usize = 2048;
 const LONGEST_REFUSAL: usize = 64 * 1024;
 
 pub(super) fn client(model: &Model) -> Result<Client, Error> {
-    // It fails only if a program that embeds sleuth has chosen a provider already.
-    #[allow(deprecated, reason = "the post-quantum alternative needs a long C build")]
-    let _ = rustls::crypto::ring::default_provider().install_default();
     // A redirect would take the key and the code to a server that the user did not name.
-    let mut http = Client::builder().redirect(reqwest::redirect::Policy::none());
-    if model.url.scheme() == "http" {
-        // The system's certificates are slow to load, and a container may have none.
-        http = http.tls_certs_only([]);
-    }
-    let host = model.url.host_str().unwrap_or_default().trim_matches(['[', ']']);
-    if host == "localhost" || host.parse().is_ok_and(|address: IpAddr| address.is_loopback()) {
-        http = http.no_proxy();
-    }
-    http.build().map_err(|error| Error::new(root_cause(&error)))
+    http::client(&model.url, Policy::none())
 }
 
 /// Fills in `reply` as it comes, so that a failure leaves what came before it.
@@ -46,10 +34,7 @@ pub(super) async fn receive(
     reply: &mut ModelReply,
     listener: &mut dyn Listener,
 ) -> Result<(), Failure> {
-    let mut response = unless_stalled(model, request(client, model, conversation)?.send()).await?;
-    if !response.status().is_success() {
-        return Err(refusal(response, model).await);
-    }
+    let mut response = send(request(client, model, conversation)?, model).await?;
     let mut decoder: Box<dyn Decoder> = match model.api {
         Api::Openai => Box::<openai::Chunks>::default(),
         Api::Anthropic => Box::<anthropic::Blocks>::default(),
@@ -106,6 +91,16 @@ fn request(
         Api::Openai => ("chat/completions", openai::request(model, conversation)),
         Api::Anthropic => ("messages", anthropic::request(model, conversation)),
     };
+    post(client, model, endpoint, &body)
+}
+
+/// A request with the key, to an endpoint below the model's URL.
+pub(super) fn post(
+    client: &Client,
+    model: &Model,
+    endpoint: &str,
+    body: &Value,
+) -> Result<RequestBuilder, Failure> {
     let mut url = model.url.clone();
     url.set_path(&format!("{}{endpoint}", model.url.path()));
     let mut request = client.post(url).header(CONTENT_TYPE, "application/json");
@@ -122,6 +117,12 @@ fn request(
         request = request.header(name, value);
     }
     Ok(request.body(body.to_string()))
+}
+
+/// The response, if its status is one of success.
+pub(super) async fn send(request: RequestBuilder, model: &Model) -> Result<Response, Failure> {
+    let response = unless_stalled(model, request.send()).await?;
+    if response.status().is_success() { Ok(response) } else { Err(refusal(response, model).await) }
 }
 
 fn parsed(data: &str, model: &Model) -> Result<Value, Failure> {
@@ -145,7 +146,7 @@ async fn refusal(mut response: Response, model: &Model) -> Failure {
     Failure::refusal(status, &String::from_utf8_lossy(&body), response.headers(), model)
 }
 
-async fn unless_stalled<T>(
+pub(super) async fn unless_stalled<T>(
     model: &Model,
     work: impl Future<Output = reqwest::Result<T>>,
 ) -> Result<T, Failure> {
