@@ -13,6 +13,15 @@ use serde_json::{Value, json};
 use super::Args;
 use super::questions::Question;
 use super::tables::Tables;
+use crate::output;
+
+/// What the tool ranks by.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mode {
+    Words,
+    /// Words and meaning together.
+    Meaning,
+}
 
 /// What the tool took the text for. Each form has weights of its own.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -47,6 +56,8 @@ pub struct Case {
 pub struct File {
     path: String,
     pub signals: Vec<f32>,
+    /// The signals with meaning on.
+    pub fused: Vec<f32>,
     pub is_right: bool,
 }
 
@@ -60,6 +71,9 @@ pub struct Place {
     pub signals: Vec<f32>,
     /// The signals of absence, were this place the first.
     pub absence: Vec<f32>,
+    /// The same two with meaning on.
+    pub fused: Vec<f32>,
+    pub fused_absence: Vec<f32>,
     pub is_right: bool,
 }
 
@@ -72,7 +86,7 @@ impl Case {
 }
 
 /// A project's questions share a checkout, so each project goes to one thread.
-pub fn ask_all(questions: &[Question], args: &Args) -> anyhow::Result<Vec<Case>> {
+pub fn ask_all(questions: &[Question], mode: Mode, args: &Args) -> anyhow::Result<Vec<Case>> {
     let mut projects: BTreeMap<String, Vec<&Question>> = BTreeMap::new();
     for question in questions {
         projects.entry(question.project()).or_default().push(question);
@@ -86,8 +100,15 @@ pub fn ask_all(questions: &[Question], args: &Args) -> anyhow::Result<Vec<Case>>
                 .chunk_by(|a, b| (&a.commit, &a.corpus, &a.root) == (&b.commit, &b.corpus, &b.root))
             {
                 let folder = same[0].prepare_folder(args)?;
+                if mode == Mode::Meaning {
+                    output(sleuth(args, &folder).args(["index", "--meaning"]))?;
+                }
                 for question in same {
-                    cases.push(ask(question, &folder, &args.sleuth)?);
+                    let mut command = sleuth(args, &folder);
+                    if mode == Mode::Words {
+                        command.arg("--no-index");
+                    }
+                    cases.push(ask(question, command)?);
                 }
             }
         }
@@ -106,18 +127,21 @@ pub fn ask_all(questions: &[Question], args: &Args) -> anyhow::Result<Vec<Case>>
     Ok(cases)
 }
 
-fn ask(question: &Question, folder: &Path, sleuth: &[String]) -> anyhow::Result<Case> {
+fn sleuth(args: &Args, folder: &Path) -> Command {
+    let mut command = Command::new(&args.sleuth[0]);
+    command.args(&args.sleuth[1..]).arg("-C").arg(folder);
+    command
+}
+
+fn ask(question: &Question, mut sleuth: Command) -> anyhow::Result<Case> {
     let mut arguments = json!({ "query": question.question, "unstable_signals": true, "limit": 1 });
     if let Some(id) = &question.held_out {
         arguments["unstable_held_out"] = json!(id);
     }
-    let done = Command::new(&sleuth[0])
-        .args(&sleuth[1..])
-        .arg("-C")
-        .arg(folder)
+    let done = sleuth
         .args(["--no-save", "--json", "-v", "tool", "search", &arguments.to_string()])
         .output()
-        .with_context(|| format!("cannot run {}", sleuth[0]))?;
+        .with_context(|| format!("cannot run {}", sleuth.get_program().display()))?;
     let failure = || {
         format!("no signals for {:?}: {}", question.question, String::from_utf8_lossy(&done.stderr))
     };

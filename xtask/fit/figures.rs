@@ -95,7 +95,7 @@ fn log_loss(judged: &[Judged<'_>]) -> f64 {
 
 /// Fits again without each signal in turn.
 pub fn print_ablations(tables: &Tables, cases: &[Case], whole: &Models) {
-    let loss = |tables: &Tables| log_loss(&cross_validate(tables, cases, whole));
+    let loss = |tables: &Tables| log_loss(&cross_validate(tables, cases, whole).0);
     let with_all = loss(tables);
     println!("\nLog loss is {with_all:.4}. Without a signal, it rises by:");
     for at in 0..tables.file.len() + tables.place.len() {

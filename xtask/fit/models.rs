@@ -14,7 +14,7 @@ const FILE_PENALTY: [f64; 3] = [0.001, 0.002, 0.004];
 const PLACE_PENALTY: [f64; 3] = [0.002, 0.002, 0.0015];
 const LOGISTIC_PENALTY: f64 = 0.0002;
 /// These signals must be free to decide a ranking alone.
-const LIGHTLY_HELD: &[&str] = &["File", "OtherKind"];
+const LIGHTLY_HELD: &[&str] = &["File", "OtherKind", "Words", "Closeness", "Length"];
 
 #[derive(Clone, Default)]
 pub struct Models {
@@ -26,6 +26,22 @@ pub struct Models {
 pub struct Verdict {
     pub absence: Vec<f64>,
     pub confidence: [Vec<f64>; 3],
+}
+
+/// What was learnt without the projects of each fold.
+pub struct Folds {
+    projects: BTreeSet<String>,
+    learnt: Vec<(Models, Verdict)>,
+}
+
+impl Folds {
+    fn position(&self, project: &str) -> usize {
+        self.projects.iter().take_while(|other| other.as_str() < project).count() % FOLDS
+    }
+
+    pub fn without(&self, project: &str) -> &(Models, Verdict) {
+        &self.learnt[self.position(project)]
+    }
 }
 
 /// A case, ranked with weights that were fitted without its project.
@@ -180,21 +196,27 @@ impl Verdict {
 }
 
 /// Judges each case with what was learnt from the projects of the other folds.
-pub fn cross_validate<'a>(tables: &Tables, cases: &'a [Case], whole: &Models) -> Vec<Judged<'a>> {
-    let projects: BTreeSet<_> = cases.iter().map(|case| &case.project).collect();
-    let fold_of = |case: &Case| projects.range::<&String, _>(..&case.project).count() % FOLDS;
-    let mut judged = Vec::new();
+pub fn cross_validate<'a>(
+    tables: &Tables,
+    cases: &'a [Case],
+    whole: &Models,
+) -> (Vec<Judged<'a>>, Folds) {
+    let projects = cases.iter().map(|case| case.project.clone()).collect();
+    let mut folds = Folds { projects, learnt: Vec::new() };
+    let (mut judged, mut all_models) = (Vec::new(), Vec::new());
     for fold in 0..FOLDS {
-        let (held, others): (Vec<_>, Vec<_>) = cases.iter().partition(|case| fold_of(case) == fold);
+        let (held, others): (Vec<_>, Vec<_>) =
+            cases.iter().partition(|case| folds.position(&case.project) == fold);
         let models = Models::fit(tables, &others, Some(whole));
         judged.extend(held.into_iter().map(|case| {
             let (order, chances) =
                 models.rank(case, tables.places_in_file_rank[case.form as usize]);
             Judged { case, fold, order, chances, absence: 0.0, confidence: 0.0 }
         }));
+        all_models.push(models);
     }
     let logistic = |weights: &[f64], signals: &[f32]| chances(&[dot(weights, signals), 0.0])[0];
-    for fold in 0..FOLDS {
+    for (fold, models) in all_models.into_iter().enumerate() {
         let verdict = Verdict::fit(&judged.iter().filter(|it| it.fold != fold).collect::<Vec<_>>());
         for it in judged.iter_mut().filter(|it| it.fold == fold) {
             it.absence =
@@ -203,6 +225,7 @@ pub fn cross_validate<'a>(tables: &Tables, cases: &'a [Case], whole: &Models) ->
             it.confidence = (1.0 - it.absence)
                 * it.confidence_signals().map_or(0.0, |signals| logistic(weights, &signals));
         }
+        folds.learnt.push((models, verdict));
     }
-    judged
+    (judged, folds)
 }

@@ -3,6 +3,7 @@
 use sleuth_heuristics::prose::{count, list, names};
 use sleuth_sdk::{Citation, Report, Status};
 
+use crate::fused;
 use crate::kind::Kind;
 use crate::place::Place;
 use crate::query::Form;
@@ -50,6 +51,9 @@ pub fn report(ideas: &Ideas<'_>, ranked: &[Place<'_>], results: Vec<Citation>) -
                 // The best match for the other words is worth a mention, but it is no answer.
                 Some((first, best)) if ideas.has_the_rest(first) => report
                     .headline(format!("{sentence} The rest best matches {}.", label(best)))
+                    .results([best.clone()]),
+                Some((first, best)) if ideas.meaning.is_some_and(|it| it.is_near(first)) => report
+                    .headline(format!("{sentence} The nearest in meaning is {}.", label(best)))
                     .results([best.clone()]),
                 _ => report.headline(sentence),
             }
@@ -115,6 +119,11 @@ fn reasons(form: Form, ranked: &[Place<'_>]) -> String {
     let file_weight = PlaceSignal::TABLE[PlaceSignal::File.position()].weights[form as usize];
     all.iter_mut().for_each(|(lead, _)| *lead *= file_weight);
     all.extend(of_place);
+    if let Some(own) = &first.fused {
+        let of_meaning =
+            leads(form, own, rivals.iter().filter_map(|it| it.fused.as_ref()).collect());
+        all.extend(&of_meaning[fused::PlaceSignal::Closeness.position()..]);
+    }
     all.sort_by(|a, b| b.0.total_cmp(&a.0));
     let mut named = Vec::new();
     for (lead, meaning) in all {

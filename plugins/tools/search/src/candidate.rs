@@ -8,9 +8,10 @@ use sleuth_sdk::search::{self, Occurrence};
 use sleuth_sdk::{Result, files};
 
 use crate::corpus::{Corpus, dot, saturated};
+use crate::fused;
 use crate::names::worth_in_a_name;
 use crate::nearness::{self, Phrasing};
-use crate::query::Query;
+use crate::query::{Form, Query};
 use crate::shortlist::{Listed, OUT_OF_PLACE};
 use crate::signals::Signals;
 use crate::weights::FileSignal::{self, *};
@@ -40,6 +41,8 @@ pub struct Candidate<'a> {
     /// Lines above this one are not of the kind that is asked for.
     pub first_line: u32,
     pub signals: Signals<FileSignal>,
+    /// With meaning on, these give the score.
+    pub fused: Option<Signals<fused::FileSignal>>,
     pub score: f32,
 }
 
@@ -81,6 +84,7 @@ impl<'a> Candidate<'a> {
             sketch,
             first_line: 1,
             signals: listed.signals.clone(),
+            fused: None,
             score: 0.0,
         };
         if query.kind.takes(Role::Test) && listed.role == Role::Source {
@@ -93,6 +97,14 @@ impl<'a> Candidate<'a> {
         candidate.measure_nearness(query, corpus);
         candidate.measure_units(corpus);
         candidate
+    }
+
+    pub fn update_score(&mut self, form: Form) {
+        self.score = self.signals.score(form);
+        if let Some(fused) = &mut self.fused {
+            fused[fused::FileSignal::Words] = self.score;
+            self.score = fused.score(form);
+        }
     }
 
     pub fn is_other_kind(&self) -> bool {

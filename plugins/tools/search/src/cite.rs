@@ -27,7 +27,8 @@ pub fn cite(corpus: &Corpus, ranked: &[Place<'_>], limit: usize) -> Vec<Citation
     let mut files = BTreeSet::new();
     let chosen = (ranked.iter().enumerate()).filter(|(rank, place)| {
         files.insert(place.file_index)
-            || (*rank < RESULTS_SHARING_FILES && !place.occurrences.is_empty())
+            || (*rank < RESULTS_SHARING_FILES
+                && (!place.occurrences.is_empty() || place.closest.is_some()))
     });
     chosen.take(limit).map(|(rank, place)| citation(corpus, place, rank == 0)).collect()
 }
@@ -41,7 +42,7 @@ pub fn lines(corpus: &Corpus, place: &Place<'_>) -> (u32, u32) {
     let in_body = within(place.occurrences, first, last);
     let start = match best_window(corpus, &corpus.weight, in_body, PART_LINES - MARGIN).occurrences
     {
-        [] => first,
+        [] => place.closest.as_ref().map_or(first, |passage| passage.span.start_line),
         [only] => only.line.saturating_sub(MARGIN),
         [top, .., bottom] => ((top.line + bottom.line) / 2).saturating_sub(PART_LINES / 2),
     };

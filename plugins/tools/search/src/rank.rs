@@ -9,6 +9,7 @@ use sleuth_heuristics::words;
 
 use crate::candidate::{Candidate, Text};
 use crate::corpus::Corpus;
+use crate::meaning::Meaning;
 use crate::query::{Form, Query};
 use crate::shortlist::best_of;
 use crate::weights::FileSignal::{self, *};
@@ -17,7 +18,12 @@ use crate::weights::FileSignal::{self, *};
 const RELATIVE_IN_REPORTS: &[FileSignal] = &[DenseText, DenseUnit, ProseText, Phrases, BestWindow];
 
 /// Best first.
-pub fn rank<'a>(query: &Query, corpus: &Corpus, texts: &'a [Text<'a>]) -> Vec<Candidate<'a>> {
+pub fn rank<'a>(
+    query: &Query,
+    corpus: &Corpus,
+    meaning: Option<&Meaning>,
+    texts: &'a [Text<'a>],
+) -> Vec<Candidate<'a>> {
     let mut candidates: Vec<_> =
         texts.iter().map(|text| Candidate::new(query, corpus, text)).collect();
     measure_named_definitions(query, corpus, &mut candidates);
@@ -29,7 +35,10 @@ pub fn rank<'a>(query: &Query, corpus: &Corpus, texts: &'a [Text<'a>]) -> Vec<Ca
             candidates.iter_mut().for_each(|file| file.signals[signal] /= best);
         }
     }
-    candidates.iter_mut().for_each(|file| file.score = file.signals.score(query.form));
+    if let Some(meaning) = meaning {
+        meaning.measure_files(&mut candidates);
+    }
+    candidates.iter_mut().for_each(|file| file.update_score(query.form));
     candidates.sort_by(|a, b| {
         is_overruled(query, a).cmp(&is_overruled(query, b)).then(b.score.total_cmp(&a.score))
     });

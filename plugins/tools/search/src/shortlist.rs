@@ -9,6 +9,7 @@ use sleuth_sdk::types::Scope;
 
 use crate::corpus::{Corpus, dot, saturated};
 use crate::history::History;
+use crate::meaning::Meaning;
 use crate::names;
 use crate::query::{Form, Query, RELATIVE};
 use crate::signals::Signals;
@@ -46,9 +47,21 @@ pub struct Shortlist {
     pub in_own_kind: Vec<bool>,
 }
 
-pub fn shortlist(query: &Query, history: &History, scope: &Scope) -> Result<Shortlist> {
-    let statistics = search::term_statistics(&query.terms, scope, COUNTED)?;
+pub fn shortlist(
+    query: &Query,
+    history: &History,
+    meaning: Option<&Meaning>,
+    scope: &Scope,
+) -> Result<Shortlist> {
+    let mut statistics = search::term_statistics(&query.terms, scope, COUNTED)?;
     let corpus = Corpus::new(query, &statistics);
+    let near = meaning.map_or(Vec::new(), Meaning::nearest_files);
+    for &path in &near {
+        if statistics.candidates.iter().all(|file| file.path != path) {
+            let (size, counts) = (corpus.mean_size as u64, vec![0; query.terms.len()]);
+            statistics.candidates.push(search::Candidate { path: path.to_owned(), size, counts });
+        }
+    }
     let sources = Sources::among(statistics.candidates.iter().map(|file| file.path.as_str()));
     let list = |file: search::Candidate| {
         let is_derived = sources.gave(&file.path) || is_unasked_completion(query, &file.path);
@@ -67,11 +80,9 @@ pub fn shortlist(query: &Query, history: &History, scope: &Scope) -> Result<Shor
         listed.into_iter().partition(|file| query.kind.takes(file.role));
     let is_held = |concept: usize| files.iter().any(|file| file.has[concept]);
     let in_own_kind = (0..query.concepts.len()).map(is_held).collect();
-    files.truncate(if query.form == Form::Report {
-        READ_FOR_A_REPORT
-    } else {
-        READ_FOR_A_QUESTION
-    });
+    let read = if query.form == Form::Report { READ_FOR_A_REPORT } else { READ_FOR_A_QUESTION };
+    let rest = files.split_off(read.min(files.len()));
+    files.extend(rest.into_iter().filter(|file| near.contains(&file.path.as_str())));
     let room = OTHER_KINDS_READ.max(10_usize.saturating_sub(files.len()));
     files.extend(others.into_iter().take(room));
     Ok(Shortlist { corpus, files, in_own_kind })

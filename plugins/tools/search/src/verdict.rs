@@ -3,6 +3,8 @@
 use sleuth_heuristics::words;
 
 use crate::corpus::dot;
+use crate::fused;
+use crate::meaning::Meaning;
 use crate::place::Place;
 use crate::query::{Concept, Form, Query, Shape};
 use crate::shortlist::Shortlist;
@@ -22,6 +24,7 @@ pub struct Verdict {
 pub struct Ideas<'a> {
     pub query: &'a Query,
     pub shortlist: &'a Shortlist,
+    pub meaning: Option<&'a Meaning>,
 }
 
 impl Verdict {
@@ -29,16 +32,29 @@ impl Verdict {
         let Some(first) = ranked.first() else {
             return Self { is_present: false, confidence: 0.0 };
         };
-        let of_words = || logistic(&weights::ABSENCE, &ideas.absence_signals(first));
-        let (absence, weights) = match ideas.query.form {
-            Form::Topic if ideas.lacks_modifier(first) => (1.0, weights::TOPIC_CONFIDENCE),
-            Form::Topic => (of_words(), weights::TOPIC_CONFIDENCE),
-            Form::Question => (of_words(), weights::QUESTION_CONFIDENCE),
-            Form::Report => (
-                f32::from(ideas.missing_share() > MOST_MISSING_FROM_A_REPORT),
-                weights::REPORT_CONFIDENCE,
-            ),
+        let meaning = ideas.meaning.filter(|it| it.shows_absence());
+        let by_words = || ideas.absence_signals(first);
+        let absence = match (ideas.query.form, meaning) {
+            (Form::Report, _) => f32::from(ideas.missing_share() > MOST_MISSING_FROM_A_REPORT),
+            (Form::Topic, _) if ideas.lacks_modifier(first) => 1.0,
+            (_, None) => logistic(&weights::ABSENCE, &by_words()),
+            (_, Some(meaning)) => {
+                let log_odds = dot(&weights::ABSENCE, &by_words());
+                logistic(&fused::ABSENCE, &meaning.absence_signals(first, log_odds))
+            }
         };
+        let refused_above =
+            if meaning.is_some() { fused::REFUSED_ABOVE } else { weights::REFUSED_ABOVE };
+        let weights = match ideas.meaning {
+            Some(_) => {
+                [fused::TOPIC_CONFIDENCE, fused::QUESTION_CONFIDENCE, fused::REPORT_CONFIDENCE]
+            }
+            None => [
+                weights::TOPIC_CONFIDENCE,
+                weights::QUESTION_CONFIDENCE,
+                weights::REPORT_CONFIDENCE,
+            ],
+        }[ideas.query.form as usize];
         let odds = |place: &Place<'_>| (place.score - first.score).exp();
         let total: f32 = ranked.iter().map(odds).sum();
         let of_file: f32 =
@@ -46,10 +62,7 @@ impl Verdict {
         let log_odds = |part: f32| (part / (total - part).max(0.01 * total)).ln();
         let confidence =
             (1.0 - absence) * logistic(&weights, &[1.0, log_odds(1.0), log_odds(of_file)]);
-        Self {
-            is_present: absence <= weights::REFUSED_ABOVE,
-            confidence: confidence.min(SUREST).into(),
-        }
+        Self { is_present: absence <= refused_above, confidence: confidence.min(SUREST).into() }
     }
 }
 

@@ -11,6 +11,7 @@ use sleuth_heuristics::lines::{Line, Part};
 use sleuth_heuristics::paths::Role;
 use sleuth_heuristics::text::{first_word, is_among};
 use sleuth_sdk::Result;
+use sleuth_sdk::meaning::Passage;
 use sleuth_sdk::search::Occurrence;
 use sleuth_sdk::syntax::{self, Outline, Request};
 
@@ -18,9 +19,11 @@ use self::split::{Extent, Shape};
 use self::words::Hit;
 use crate::candidate::Candidate;
 use crate::corpus::{Corpus, shares};
+use crate::fused;
 use crate::history::History;
+use crate::meaning::Meaning;
 use crate::nearness::{self, Phrasing};
-use crate::query::Query;
+use crate::query::{Form, Query};
 use crate::rank::is_overruled;
 use crate::signals::Signals;
 use crate::weights::PLACES_IN_FILE_RANK;
@@ -46,6 +49,10 @@ pub struct Place<'a> {
     /// BM25F of the whole query.
     strength: f32,
     pub signals: Signals<PlaceSignal>,
+    /// With meaning on, these give the score.
+    pub fused: Option<Signals<fused::PlaceSignal>>,
+    /// Its passage that is nearest to the query in meaning.
+    pub closest: Option<Passage>,
     pub score: f32,
 }
 
@@ -54,6 +61,7 @@ pub fn rank<'a>(
     query: &Query,
     corpus: &Corpus,
     history: &History,
+    meaning: Option<&Meaning>,
     files: &'a [Candidate<'a>],
     wanted: usize,
 ) -> Result<Vec<Place<'a>>> {
@@ -78,6 +86,9 @@ pub fn rank<'a>(
     compare_strengths(&mut places);
     pointers::measure_names(&query.mentions, &mut places);
     pointers::measure_changes(&history.changes(&files[..files_split]), &mut places);
+    if let Some(meaning) = meaning {
+        meaning.measure_places(&mut places);
+    }
 
     let mut places = finalists(query, places);
     for place in &mut places {
@@ -136,7 +147,7 @@ fn compare_strengths(places: &mut [Place<'_>]) {
 fn finalists<'a>(query: &Query, mut places: Vec<Place<'a>>) -> Vec<Place<'a>> {
     const OTHER_KINDS: usize = 15;
     const STRONG: f32 = 0.6;
-    places.iter_mut().for_each(|place| place.score = place.signals.score(query.form));
+    places.iter_mut().for_each(|place| place.update_score(query.form));
     places.sort_by(|a, b| b.score.total_cmp(&a.score));
     let (mut rank, mut files, mut others) = (0, BTreeSet::new(), 0);
     places.retain(|place| {
@@ -154,11 +165,13 @@ fn finalists<'a>(query: &Query, mut places: Vec<Place<'a>>) -> Vec<Place<'a>> {
 fn sort(query: &Query, files: &[Candidate<'_>], places: &mut [Place<'_>]) {
     let (mut best, mut odds) = (vec![f32::MIN; files.len()], vec![0.0; files.len()]);
     for place in places.iter_mut() {
-        place.score = place.signals.score(query.form);
+        place.update_score(query.form);
         best[place.file_index] = best[place.file_index].max(place.score);
         odds[place.file_index] += f64::from(place.score).exp();
     }
-    let share = PLACES_IN_FILE_RANK[query.form as usize];
+    let is_fused = files.iter().any(|file| file.fused.is_some());
+    let shares = if is_fused { fused::PLACES_IN_FILE_RANK } else { PLACES_IN_FILE_RANK };
+    let share = shares[query.form as usize];
     let key = |place: &Place<'_>| {
         let of_file = (1.0 - share) * place.file.score + share * odds[place.file_index].ln() as f32;
         of_file + place.score - best[place.file_index]
@@ -232,7 +245,19 @@ impl<'a> Place<'a> {
             hits: Vec::new(),
             strength: 0.0,
             signals,
+            fused: None,
+            closest: None,
             score: 0.0,
+        }
+    }
+
+    fn update_score(&mut self, form: Form) {
+        self.score = self.signals.score(form);
+        if let Some(fused) = &mut self.fused {
+            // The file's score, which is the first signal, has a weight of its own there.
+            fused[fused::PlaceSignal::File] = self.signals[File];
+            fused[fused::PlaceSignal::Words] = self.signals.terms(form).skip(1).sum();
+            self.score = fused.score(form);
         }
     }
 

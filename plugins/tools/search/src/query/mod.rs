@@ -1,5 +1,6 @@
 //! From the words of a question to the terms that the host counts.
 
+mod gist;
 mod report;
 mod terms;
 
@@ -26,6 +27,8 @@ pub const RELATIVE: f32 = 0.5;
 pub struct Query {
     pub kind: Kind,
     pub form: Form,
+    /// What is compared with passages by meaning.
+    pub gist: String,
     pub concepts: Vec<Concept>,
     /// The concepts of the question, or of a report's first line, in the order written.
     pub title: Vec<usize>,
@@ -127,6 +130,7 @@ impl Query {
         let mut query = Self {
             kind,
             form,
+            gist: gist::gist(&text),
             concepts: Vec::new(),
             title: Vec::new(),
             mentions: Mentions::new(&text, &title),
