@@ -10,6 +10,7 @@ use serde_json::{Map, Value};
 
 use self::goal::Goal;
 use crate::capability::files::{Answer, Location, Tree};
+use crate::capability::meaning::{Lookup, Meaning};
 use crate::capability::secrets::Secrets;
 use crate::engine::Investigation;
 use crate::sandbox::{Access, Catalog, Limits, Manifest, Plugin, Runtime, Source};
@@ -145,6 +146,7 @@ pub struct Host {
     pub(crate) catalog: Catalog,
     pub(crate) runtime: Runtime,
     pub(crate) default_planner: String,
+    pub(crate) meaning: Option<Arc<Meaning>>,
     model: Option<Model>,
 }
 
@@ -173,6 +175,7 @@ impl Host {
             catalog: Catalog::built_in(),
             runtime: Runtime::new(options.cache_folder.as_deref())?,
             default_planner: DEFAULT_PLANNER.to_owned(),
+            meaning: None,
             model: options.model.map(|model| model.secrets(options.secrets)),
         })
     }
@@ -207,6 +210,7 @@ impl Host {
         let access = Access {
             tree: Arc::clone(&tree),
             languages: self.catalog.languages.clone(),
+            meaning: Arc::new(Lookup::new(self.meaning.clone())),
             observer: request.observer,
         };
         let begin = |goal| {

@@ -8,6 +8,7 @@ pub(crate) mod files;
 pub(crate) mod forge;
 pub(crate) mod git;
 pub(crate) mod index;
+pub(crate) mod meaning;
 pub(crate) mod model;
 mod options;
 pub(crate) mod programs;

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
+use super::meaning::MeaningSettings;
 use super::model::ModelSettings;
 use crate::sandbox::Limits;
 use crate::{Error, disk};
@@ -25,6 +26,7 @@ pub(super) struct Config {
     plugins: BTreeMap<String, LimitSettings>,
     pub(super) compile: CompileLimits,
     pub(super) model: ModelSettings,
+    pub(super) meaning: MeaningSettings,
 }
 
 #[derive(Debug, Default, Deserialize)]

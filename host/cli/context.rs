@@ -113,6 +113,7 @@ impl Context {
             options = options.model(model);
         }
         let mut host = Host::open(options)?;
+        host.meaning = self.meaning()?;
         self.add_plugins(&mut host)?;
         Ok(host)
     }

@@ -7,6 +7,7 @@ mod context;
 mod interrupt;
 mod markdown;
 mod mcp;
+mod meaning;
 mod model;
 mod plugins;
 mod prompt;

@@ -84,8 +84,12 @@ impl Investigation<'_> {
         if planner.is_none() {
             tool.manifest.descriptor.check_arguments(&call.arguments)?;
         }
-        let mut instance =
-            self.runtime.instantiate(tool, Some(self.access.clone()), &self.cancel)?;
+        let mut access = self.access.clone();
+        // An embedding server is a model too, and a tool sends it what the planner wrote.
+        if access.meaning.uses_server() && planner.is_some_and(|planner| !planner.holds("model")) {
+            access.meaning = Default::default();
+        }
+        let mut instance = self.runtime.instantiate(tool, Some(access), &self.cancel)?;
         let output = instance.call(&json!(call.arguments).to_string())?;
         self.session.files_examined.extend_from_slice(instance.files_read());
         self.record_size.add(&output, &tool.limits).map_err(|limit| {

@@ -16,6 +16,10 @@ impl Grant {
         ),
         Self::local("search", "search the text of the repository's files, and see what matches"),
         Self::local("syntax", "see the definitions, references and imports in source files"),
+        Self::local(
+            "meaning",
+            "find code by meaning; its queries go to your embedding server, if you have set one",
+        ),
         Self::local("git", "read the history: authors, messages, and past and uncommitted text"),
         Self::local("programs", "see the names and paths of executables, here and on PATH"),
         Self::local("ui", "show progress and notes in the timeline"),

@@ -24,6 +24,7 @@ const MOST_FILES_READ_KEPT: usize = 20;
 pub(crate) struct Access {
     pub(crate) tree: Arc<Tree>,
     pub(crate) languages: Languages,
+    pub(crate) meaning: Arc<capability::meaning::Lookup>,
     pub(crate) observer: Arc<dyn Observer>,
 }
 

@@ -15,6 +15,7 @@ mod language_plugins;
 mod limits;
 mod log;
 mod manifest;
+mod meaning_imports;
 mod message;
 mod runtime;
 mod syntax_imports;

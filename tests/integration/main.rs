@@ -11,6 +11,7 @@ mod github;
 mod history;
 mod interface;
 mod mcp;
+mod meaning;
 mod model;
 mod ordinary_files;
 mod plugins;
