@@ -11,6 +11,7 @@ use serde_json::{Map, Value};
 
 use self::goal::Goal;
 use crate::capability::files::{Answer, Location, Tree};
+use crate::capability::meaning::{Lookup, Meaning};
 use crate::capability::secrets::Secrets;
 use crate::engine::Investigation;
 use crate::sandbox::{Access, Catalog, Limits, Manifest, Plugin, Runtime, Source};
@@ -146,6 +147,7 @@ pub struct Host {
     pub(crate) catalog: Catalog,
     pub(crate) runtime: Runtime,
     pub(crate) default_planner: String,
+    pub(crate) meaning: Option<Arc<Meaning>>,
     model: Option<Model>,
 }
 
@@ -175,6 +177,7 @@ impl Host {
             catalog: Catalog::built_in(),
             runtime: Runtime::new(options.cache_folder.as_deref())?,
             default_planner: DEFAULT_PLANNER.to_owned(),
+            meaning: None,
             model: options.model.map(|model| model.secrets(options.secrets)),
         })
     }
@@ -211,6 +214,7 @@ impl Host {
         let access = Access {
             tree: Arc::clone(&tree),
             languages: self.catalog.languages.clone(),
+            meaning: Arc::new(Lookup::new(self.meaning.clone())),
             observer: request.observer,
         };
         let begin = |goal| {

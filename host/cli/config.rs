@@ -12,6 +12,7 @@ use serde_json::Value;
 use toml::Spanned;
 
 use super::indexing::IndexSettings;
+use super::meaning::MeaningSettings;
 use super::model::ModelSettings;
 use crate::sandbox::{Limits, Setting};
 use crate::{Error, disk};
@@ -30,6 +31,7 @@ pub(super) struct Config {
     pub(super) compile: CompileLimits,
     pub(super) model: ModelSettings,
     pub(super) index: IndexSettings,
+    pub(super) meaning: MeaningSettings,
     settings: SettingsByPlugin,
     /// For the repositories in a folder, by its path.
     repositories: BTreeMap<Spanned<String>, Repository>,

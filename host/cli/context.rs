@@ -123,6 +123,7 @@ impl Context {
                 index::Location::new(&folders.cache_dir().join("sleuth"), &host.location.root);
             host.location.index =
                 Some(Arc::new(Index::new(location, host.catalog.languages.clone())));
+            host.meaning = self.meaning()?;
         }
         Ok(host)
     }

@@ -8,6 +8,7 @@ mod indexing;
 mod interrupt;
 mod markdown;
 mod mcp;
+mod meaning;
 mod model;
 mod plugins;
 mod prompt;

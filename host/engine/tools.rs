@@ -99,8 +99,17 @@ impl Investigation<'_> {
         let context = self.context_for(tool, call, caller).map_err(Stop::Failed)?;
         let withheld = context.withheld.clone();
         let arguments = json!(call.arguments).to_string();
-        let (output, spending) =
-            self.run_serving_calls(tool, &arguments, context, caller.tools(), nested)?;
+        let meaning = self.access.meaning.clone();
+        // An embedding server is a model too, and a tool would send it what the planner wrote.
+        if let Caller::Planners(planners) = caller
+            && meaning.uses_server()
+            && !planners.iter().all(|planner| planner.holds("model"))
+        {
+            self.access.meaning = Default::default();
+        }
+        let ran = self.run_serving_calls(tool, &arguments, context, caller.tools(), nested);
+        self.access.meaning = meaning;
+        let (output, spending) = ran?;
         if let Caller::Tools(_, budget) = caller {
             budget.subtract(&spending);
         }

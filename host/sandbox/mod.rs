@@ -16,6 +16,7 @@ mod language_plugins;
 mod limits;
 mod log;
 mod manifest;
+mod meaning_imports;
 mod message;
 mod runtime;
 mod settings;

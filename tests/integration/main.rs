@@ -14,6 +14,7 @@ mod index;
 mod interface;
 mod lineage;
 mod mcp;
+mod meaning;
 mod model;
 mod onboarding;
 mod ordinary_files;

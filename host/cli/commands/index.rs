@@ -9,7 +9,7 @@ use serde_json::json;
 use crate::capability::index::{Index, State, Unusable, Update, WriteLock};
 use crate::capability::{Cancel, Deadline};
 use crate::cli::terminal::{self, DIM, Text};
-use crate::cli::{Context, Exit, indexing};
+use crate::cli::{Context, Exit, indexing, meaning};
 use crate::{Error, Host};
 
 const CHECK_LOCK_EVERY: Duration = Duration::from_millis(200);
@@ -17,6 +17,9 @@ const CHECK_LOCK_EVERY: Duration = Duration::from_millis(200);
 /// Build or update this repository's index, which makes questions about a large one faster
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
+    /// Also find code by meaning, from now on. Downloads a 24 MB model once
+    #[arg(long, conflicts_with_all = ["status", "remove"])]
+    meaning: bool,
     /// Say how much of the repository the index covers, and change nothing
     #[arg(long, conflicts_with = "remove")]
     status: bool,
@@ -46,13 +49,13 @@ pub(super) fn run(context: &Context, args: Args) -> anyhow::Result<Exit> {
         let done = match args {
             Args { status: true, .. } => status(context, &host, index, &cancel),
             Args { remove: true, .. } => remove(context, index, &cancel),
-            _ => build(context, &host, index, &cancel),
+            Args { meaning, .. } => build(context, &host, index, meaning, &cancel),
         };
         if cancel.is_cancelled() { Ok(Exit::Cancelled) } else { done }
     })
 }
 
-fn build(context: &Context, host: &Host, index: &Index, cancel: &Cancel) -> anyhow::Result<Exit> {
+fn build(context: &Context, host: &Host, index: &Index, turn_on_meaning: bool, cancel: &Cancel) -> anyhow::Result<Exit> {
     let (lock, start) = (wait_for_lock(index, cancel)?, Instant::now());
     index.verify(&lock);
     let style =
@@ -75,12 +78,7 @@ fn build(context: &Context, host: &Host, index: &Index, cancel: &Cancel) -> anyh
     bar.finish_and_clear();
     let updated = updated.map_err(|error| Error::new(error.message))?;
     let (folder, bytes) = (index.location.folder(), index.location.bytes());
-    if context.options.json {
-        terminal::print_json(&json!({
-            "files": updated.files, "added": updated.added, "full": updated.is_full,
-            "bytes": bytes, "folder": folder.to_string_lossy(),
-        }));
-    } else {
+    if !context.options.json {
         let (added, files) = (HumanCount(updated.added as u64), HumanCount(updated.files as u64));
         let seconds = start.elapsed().as_secs_f32();
         let done = match updated.added {
@@ -95,6 +93,18 @@ fn build(context: &Context, host: &Host, index: &Index, cancel: &Cancel) -> anyh
              `max_mib` under [index] in the config file raises it",
             HumanBytes(most_bytes)
         ));
+    }
+    if turn_on_meaning || meaning::is_on(host) {
+        meaning::build(host, cancel)?;
+    }
+    let meaning = meaning::status(host)?;
+    if context.options.json {
+        terminal::print_json(&json!({
+            "files": updated.files, "added": updated.added, "full": updated.is_full,
+            "bytes": index.location.bytes(), "folder": folder.to_string_lossy(), "meaning": meaning,
+        }));
+    } else if let Some(meaning) = &meaning {
+        Text::default().lines(&meaning::describe(meaning)).print();
     }
     Ok(Exit::Success)
 }
@@ -122,9 +132,10 @@ fn status(context: &Context, host: &Host, index: &Index, cancel: &Cancel) -> any
             ),
         ),
     };
+    let meaning = meaning::status(host)?;
     if context.options.json {
         let mut status =
-            json!({ "state": name, "bytes": bytes, "folder": folder.to_string_lossy() });
+            json!({ "state": name, "bytes": bytes, "folder": folder.to_string_lossy(), "meaning": meaning });
         if let State::Usable { files, missing, .. } = state {
             (status["files"], status["indexed"]) = (files.into(), (files - missing).into());
         }
@@ -132,6 +143,9 @@ fn status(context: &Context, host: &Host, index: &Index, cancel: &Cancel) -> any
     } else {
         let mut text = Text::default();
         text.lines(&sentence);
+        if let Some(meaning) = &meaning {
+            text.lines(&meaning::describe(meaning));
+        }
         if bytes > 0 {
             text.styled(DIM, format!("{} in {}", HumanBytes(bytes), folder.display())).end_line();
         }
