@@ -21,6 +21,7 @@ fn main() -> io::Result<()> {
     let out = PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default());
     println!("cargo::rustc-env=SLEUTH_INDEX_VERSION={:016x}", index_version()?);
     fs::write(out.join("built_in.rs"), plugins()?)?;
+    fs::write(out.join("precompiled.rs"), precompiled()?)?;
     fs::write(out.join("languages.rs"), languages()?)
 }
 
@@ -32,6 +33,20 @@ fn plugins() -> io::Result<String> {
         let file = |extension: &str| absolute(&format!("plugins/dist/{name}.{extension}"));
         let _ =
             writeln!(table, "(include_str!({}), include_bytes!({})),", file("json"), file("wasm"));
+    }
+    Ok(table + "]")
+}
+
+/// The digest and the native code of each built-in, if `cargo xtask dist` has compiled them.
+fn precompiled() -> io::Result<String> {
+    println!("cargo::rerun-if-env-changed=SLEUTH_PRECOMPILED");
+    let mut table = String::from("&[\n");
+    if let Ok(folder) = env::var("SLEUTH_PRECOMPILED") {
+        println!("cargo::rerun-if-changed={folder}");
+        for digest in names_in(&folder)? {
+            let file = Path::new(&folder).join(&digest);
+            let _ = writeln!(table, "({digest:?}, include_bytes!({file:?})),");
+        }
     }
     Ok(table + "]")
 }

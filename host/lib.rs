@@ -13,6 +13,7 @@
 
 mod capability;
 mod cli;
+mod coercion;
 mod disk;
 mod engine;
 mod error;

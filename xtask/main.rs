@@ -1,13 +1,14 @@
 //! The project's chores, run as `cargo xtask TASK`.
 
 mod bench;
+mod dist;
 mod fit;
 mod freeze;
 mod plugins;
 mod sources;
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
 use anyhow::{Context, ensure};
@@ -17,6 +18,7 @@ use clap::Parser;
 #[command(name = "cargo xtask")]
 enum Task {
     Plugins(plugins::Args),
+    Dist(dist::Args),
     Freeze(freeze::Args),
     Bench(bench::Args),
     Fit(fit::Args),
@@ -31,6 +33,7 @@ enum Task {
 fn main() -> anyhow::Result<ExitCode> {
     match Task::parse() {
         Task::Plugins(args) => plugins::run(args)?,
+        Task::Dist(args) => dist::run(args)?,
         Task::Freeze(args) => freeze::run(args)?,
         Task::Bench(args) => bench::run(args)?,
         Task::Fit(args) => fit::run(args)?,
@@ -44,6 +47,10 @@ fn main() -> anyhow::Result<ExitCode> {
 
 fn checkout() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+fn target_folder() -> PathBuf {
+    std::env::var_os("CARGO_TARGET_DIR").map_or(checkout().join("target"), PathBuf::from)
 }
 
 /// Runs a program that must succeed, and returns what it printed.

@@ -13,33 +13,43 @@ const TARGET: &str = "wasm32-unknown-unknown";
 /// Rebuild what is out of date in plugins/dist: the built-in components and the SDK's archive
 #[derive(clap::Args)]
 pub struct Args {
-    /// Rebuild all of them
+    /// Build all of them, even if no source has changed
     #[arg(long)]
     all: bool,
-    /// Build nothing, and fail if any needs it
+    /// Write nothing, and fail if any is out of date. With --all, compare their bytes too
     #[arg(long)]
     check: bool,
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let dist = checkout().join("plugins/dist");
-    let mut built_ins = sources::built_ins(checkout())?;
-    built_ins.retain(|built_in| args.all || !built_in.is_fresh(checkout()));
+    let built_ins = sources::built_ins(checkout())?;
+    let are_fresh = built_ins.iter().all(|built_in| built_in.is_fresh(checkout()));
     let archive = sources::sdk_archive(checkout())?;
     let has_archive = fs::read(dist.join("sdk.tar")).is_ok_and(|kept| kept == archive);
     ensure!(
-        !args.check || (built_ins.is_empty() && has_archive),
+        !args.check || (are_fresh && has_archive),
         "plugins/dist is older than its sources: run `cargo xtask plugins`"
     );
     if !has_archive {
         fs::write(dist.join("sdk.tar"), archive)?;
     }
-    if built_ins.is_empty() {
+    if are_fresh && !args.all {
         return Ok(());
     }
+    // Cargo joins the features of all that it builds at once, so a subset would give other bytes.
     let packages: Vec<_> =
         built_ins.iter().map(|built_in| format!("sleuth-{}", built_in.stem)).collect();
     for (built_in, built) in built_ins.into_iter().zip(build(&packages)?) {
+        let (component, file) = (fs::read(&built)?, dist.join(format!("{}.wasm", built_in.stem)));
+        if built_in.is_fresh(checkout()) && fs::read(&file).is_ok_and(|kept| kept == component) {
+            continue;
+        }
+        ensure!(
+            !args.check,
+            "{} is not what its sources build: run `cargo xtask plugins --all` with the toolchain that .ci/run names",
+            file.display()
+        );
         // The manifest spares the host from compiling a plugin just to learn what it is for.
         let manifest = output(
             Command::new(env::current_exe()?)
@@ -53,8 +63,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             .context("no manifest")?
             .retain(|key, _| !repeated.contains(&&**key));
         manifest["sources"] = built_in.digest.into();
-        let component = fs::read(&built)?;
-        fs::write(dist.join(format!("{}.wasm", built_in.stem)), &component)?;
+        fs::write(file, &component)?;
         fs::write(dist.join(format!("{}.json", built_in.stem)), format!("{manifest}\n"))?;
         println!("{:<20} {:>4} KB", built_in.stem, component.len() / 1000);
     }
@@ -63,9 +72,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 
 /// Builds these packages of the workspace, and returns the path of each one's component.
 pub fn build(packages: &[String]) -> anyhow::Result<Vec<PathBuf>> {
-    let target_folder = env::var_os("CARGO_TARGET_DIR")
-        .map_or(checkout().join("target"), PathBuf::from)
-        .join("plugins");
+    let target_folder = crate::target_folder().join("plugins");
     let mut build = wasm_cargo()?;
     build
         .args(["build", "--locked", "--profile", "plugin", "--target", TARGET, "--target-dir"])

@@ -25,7 +25,10 @@ pub(crate) fn find(
         let name = entry.file_name().into_string().ok()?;
         let is_wanted =
             name.to_lowercase().contains(&containing) && !tree.secrets().hides_path(&name);
-        let path = shown.to_str().filter(|_| is_wanted && is_executable(&entry.path()))?;
+        if !is_wanted || !is_executable(&entry.path()) {
+            return None;
+        }
+        let path = shown.to_str()?;
         Some(Program { name, path: path.to_owned(), origin: origin.to_owned() })
     };
 

@@ -175,8 +175,10 @@ impl Context {
 
     /// Where the prompt keeps its history, unless nothing is to be saved.
     pub(super) fn history_file(&self) -> Option<PathBuf> {
-        let folder =
-            self.folders.as_ref().filter(|_| !self.options.no_save)?.state_dir()?.join("sleuth");
+        if self.options.no_save {
+            return None;
+        }
+        let folder = self.folders.as_ref()?.state_dir()?.join("sleuth");
         crate::disk::private_folder(&folder).ok().map(|()| folder.join("history"))
     }
 

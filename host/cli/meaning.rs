@@ -115,8 +115,7 @@ fn counted(count: usize, noun: &str) -> String {
 }
 
 fn with_syntax<T>(host: &Host, cancel: &Cancel, work: impl FnOnce(&Syntax<'_>) -> T) -> T {
-    let (tree, deadline) =
-        (Tree::new(host.location.clone()), Deadline::never(cancel.clone()));
+    let (tree, deadline) = (Tree::new(host.location.clone()), Deadline::never(cancel.clone()));
     work(&Syntax { tree: &tree, languages: &host.catalog.languages, deadline: &deadline })
 }
 

@@ -154,8 +154,9 @@ impl Checker {
             return Err(format!("{path} has no lines {start} to {end}"));
         }
         result.highlights.retain(|highlight| lines.contains(&highlight.line));
-        if let Some(file) =
-            self.last_file.as_ref().filter(|_| may_read && self.bytes_quoted < MOST_BYTES_QUOTED)
+        if may_read
+            && self.bytes_quoted < MOST_BYTES_QUOTED
+            && let Some(file) = &self.last_file
         {
             self.bytes_quoted += file.quote(result, start, end, seen);
         }

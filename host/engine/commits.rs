@@ -58,12 +58,12 @@ impl Commits {
                     lookups += 1;
                     lookups > MOST_LOOKUPS_IN_A_TEXT || !(self.exists(word) || is_quoted(word))
                 };
-                match piece.split_once(word).filter(|_| is_doubtful) {
-                    Some((before, after)) => {
+                match piece.split_once(word) {
+                    Some((before, after)) if is_doubtful => {
                         let (closing, rest) = after.split_at(usize::from(after.starts_with('`')));
                         marked.extend([before, word, closing, MARK, rest]);
                     }
-                    None => marked += piece,
+                    _ => marked += piece,
                 }
                 previous = word;
             }

@@ -3,7 +3,8 @@
 use super::commits::Commits;
 use super::{Investigation, model, unverified};
 use crate::capability::model::Listener;
-use crate::session::{Citation, Event, Explanation, Message, Observer, Outcome, Prompt};
+use crate::capability::model::{Message, Prompt};
+use crate::session::{Citation, Event, Explanation, Observer, Outcome};
 
 const PLACES_SENT: usize = 5;
 const INSTRUCTIONS: &str = "You explain code to a programmer. Answer the question briefly, in \

@@ -3,8 +3,9 @@
 use super::Investigation;
 use crate::Error;
 use crate::capability::model::{Listener, Model};
+use crate::capability::model::{ModelReply, Prompt};
 use crate::sandbox::Plugin;
-use crate::session::{Event, InvestigationSession, ModelReply, Observer, Prompt};
+use crate::session::{Event, InvestigationSession, Observer};
 
 impl Investigation<'_> {
     /// `planners` are the one that asks and those that delegated to it. Each must hold the grant.

@@ -71,7 +71,7 @@ fn fate(tree: &Tree, was: &Place, result: &Citation, deadline: &Deadline) -> (Fa
         .flat_map(|snippet| snippet.lines())
         .map(|line| line.trim_matches('…').trim())
         .collect();
-    let Some(line) = result.start_line.filter(|_| !quoted.is_empty()) else {
+    let (Some(line), [_, ..]) = (result.start_line, &quoted[..]) else {
         return if tree.locate(path).is_ok() {
             (Fate::Holds, Some(was.clone()))
         } else {
@@ -93,7 +93,9 @@ fn fate(tree: &Tree, was: &Place, result: &Citation, deadline: &Deadline) -> (Fa
     if let Some(now) = find(path, &quoted) {
         return (if now == line { Fate::Holds } else { Fate::Moved }, Some(Place::at(path, now)));
     }
-    if let Some(now) = find(path, &quoted[..1]).filter(|_| !quoted[0].is_empty()) {
+    if !quoted[0].is_empty()
+        && let Some(now) = find(path, &quoted[..1])
+    {
         return (Fate::Changed, Some(Place::at(path, now)));
     }
     let longest = quoted.iter().max_by_key(|line| line.len()).copied().unwrap_or_default();

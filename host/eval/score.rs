@@ -31,8 +31,8 @@ pub(crate) struct Trial {
 impl Trial {
     pub(crate) fn new(scenario: &Scenario, session: &InvestigationSession) -> Self {
         let mut files = Vec::new();
-        let answered = session.results.iter().filter(|_| session.outcome == Outcome::Success);
-        for path in answered.filter_map(|result| result.path.as_ref()) {
+        let answered = if session.outcome == Outcome::Success { &session.results[..] } else { &[] };
+        for path in answered.iter().filter_map(|result| result.path.as_ref()) {
             if files.len() < RANKS_SCORED && !files.contains(path) {
                 files.push(path.clone());
             }
@@ -81,7 +81,7 @@ fn failures(scenario: &Scenario, session: &InvestigationSession) -> Vec<String> 
     let expect = &scenario.expect;
     let first = session.results.first().cloned().unwrap_or_default();
     let unexpected_error =
-        session.error.as_ref().filter(|_| expect.outcome != Some(session.outcome));
+        if expect.outcome == Some(session.outcome) { None } else { session.error.as_ref() };
     let compared = [
         unexpected_error.map(|error| error.message.clone()),
         differs("outcome", &expect.outcome, Some(session.outcome)),

@@ -73,7 +73,9 @@ impl git::Host for Guest {
     }
 
     fn merge_base(&mut self, one: String, other: String) -> Reply<String> {
-        self.with_git(|git, deadline, _| git.first(&[], |git, _| git.merge_base(&one, &other, deadline)))
+        self.with_git(|git, deadline, _| {
+            git.first(&[], |git, _| git.merge_base(&one, &other, deadline))
+        })
     }
 
     fn texts(
@@ -93,7 +95,12 @@ impl git::Host for Guest {
         limit: u32,
     ) -> Reply<Vec<Vec<String>>> {
         self.with_git(|git, deadline, progress| {
-            git.merged(&paths, |git, paths| git.co_changes(&paths, &revision, depth, limit, deadline, progress), Vec::extend, |all| all.truncate(limit as usize))
+            git.merged(
+                &paths,
+                |git, paths| git.co_changes(&paths, &revision, depth, limit, deadline, progress),
+                Vec::extend,
+                |all| all.truncate(limit as usize),
+            )
         })
     }
 
@@ -115,7 +122,9 @@ impl git::Host for Guest {
     ) -> Reply<git::Attributions> {
         let blamed = Blamed { lines, revision: revision.as_deref(), ..Blamed::file(&path) };
         self.with_git(|git, deadline, progress| {
-git.first(std::slice::from_ref(&path), |git, _| git.blame(&blamed, &options, limit, deadline, progress))
+            git.first(std::slice::from_ref(&path), |git, _| {
+                git.blame(&blamed, &options, limit, deadline, progress)
+            })
         })
     }
 
@@ -128,12 +137,16 @@ git.first(std::slice::from_ref(&path), |git, _| git.blame(&blamed, &options, lim
     ) -> Reply<git::Attributions> {
         let blamed = Blamed { since, ..Blamed::file(&path) };
         self.with_git(|git, deadline, progress| {
-git.first(std::slice::from_ref(&path), |git, _| git.blame(&blamed, &options, limit, deadline, progress))
+            git.first(std::slice::from_ref(&path), |git, _| {
+                git.blame(&blamed, &options, limit, deadline, progress)
+            })
         })
     }
 
     fn merges_of(&mut self, revision: String, limit: u32) -> Reply<Vec<git::Commit>> {
-        self.with_git(|git, deadline, progress| git.first(&[], |git, _| git.merges_of(&revision, limit, deadline, progress)))
+        self.with_git(|git, deadline, progress| {
+            git.first(&[], |git, _| git.merges_of(&revision, limit, deadline, progress))
+        })
     }
 
     fn references(

@@ -16,6 +16,9 @@ use super::{CallContext, Instance, Plugin, Spending, calls, wasi};
 use crate::Error;
 use crate::capability::Cancel;
 
+/// The digest and the native code of each built-in. Only `cargo xtask dist` fills it.
+static PRECOMPILED: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/precompiled.rs"));
+
 /// Runs [`precompile`] where it can be stopped, and returns exactly what that returned.
 pub(crate) type Compiler = Box<dyn Fn(&[u8], &Cancel) -> Result<Vec<u8>, Error> + Send + Sync>;
 
@@ -35,7 +38,7 @@ pub(crate) struct Runtime {
 impl Runtime {
     /// With no `cache_folder`, or one that is not private, components are compiled in memory.
     pub(crate) fn new(cache_folder: Option<&Path>) -> Result<Self, Error> {
-        let engine = new_engine()?;
+        let engine = Engine::new(&engine_config(cfg!(windows))).map_err(cannot_start)?;
         let mut linker = Linker::new(&engine);
         crate::wit::Capabilities::add_to_linker::<_, HasSelf<_>>(&mut linker, |guest| guest)
             .map_err(cannot_start)?;
@@ -147,6 +150,12 @@ impl Runtime {
         linked.map_err(|error| interface::unlinkable(component, &error))
     }
 
+    fn precompiled(&self, digest: &str) -> Option<Component> {
+        let (_, code) = PRECOMPILED.iter().find(|(own, _)| *own == digest)?;
+        // SAFETY: the bytes are part of this program, and `precompile` made them.
+        unsafe { Component::deserialize(&self.engine, code) }.ok()
+    }
+
     pub(super) fn component<'a>(
         &self,
         digest: &str,
@@ -158,16 +167,17 @@ impl Runtime {
         if let Some(component) = loaded().get(digest) {
             return Ok(component.clone());
         }
-        let component = match self.cache.as_ref().and_then(|cache| cache.load(digest)) {
+        let cached = || self.cache.as_ref()?.load(digest);
+        let component = match self.precompiled(digest).or_else(cached) {
             Some(component) => component,
             None => {
-                let component = match self.compiler.as_ref().filter(|_| !is_built_in) {
-                    Some(compiler) => {
+                let component = match &self.compiler {
+                    Some(compiler) if !is_built_in => {
                         let compiled = compiler(&bytes()?, cancel)?;
                         // SAFETY: a `Compiler` returns what `precompile` made, unchanged.
                         unsafe { Component::deserialize(&self.engine, compiled) }
                     }
-                    None => Component::from_binary(&self.engine, &bytes()?),
+                    _ => Component::from_binary(&self.engine, &bytes()?),
                 };
                 let component = component.map_err(not_valid)?;
                 self.cache.iter().for_each(|cache| cache.save(digest, &component));
@@ -179,13 +189,14 @@ impl Runtime {
     }
 }
 
-/// Compiles a component to the bytes that a [`Compiler`] returns.
-pub(crate) fn precompile(component: &[u8]) -> Result<Vec<u8>, Error> {
-    new_engine()?.precompile_component(component).map_err(not_valid)
-}
-
-fn new_engine() -> Result<Engine, Error> {
-    Engine::new(&engine_config(cfg!(windows))).map_err(cannot_start)
+/// Compiles a component to the bytes that a [`Compiler`] returns. With a `target`, they run on
+/// every processor of that kind, and otherwise they use all that this one has.
+pub(crate) fn precompile(component: &[u8], target: Option<&str>) -> Result<Vec<u8>, Error> {
+    let mut config = engine_config(cfg!(windows));
+    if let Some(target) = target {
+        config.target(target).map_err(cannot_start)?;
+    }
+    Engine::new(&config).map_err(cannot_start)?.precompile_component(component).map_err(not_valid)
 }
 
 fn engine_config(is_windows: bool) -> Config {

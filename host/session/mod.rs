@@ -18,7 +18,6 @@ use std::collections::BTreeMap;
 pub(crate) use descriptor::{Descriptor, PluginKind};
 pub use event::{Event, Observer, ToolReport, ToolTotal};
 pub use model::{Explanation, ModelUse};
-pub(crate) use model::{Message, ModelCall, ModelReply, Prompt, Role};
 pub(crate) use protocol::{Call, Conclusion, Earlier, Input, Step};
 pub(crate) use report::{Report, Status};
 use serde::{Deserialize, Serialize};

@@ -4,8 +4,9 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value, json};
 
-use super::{Citation, InvestigationSession, ModelReply, Outcome, Prompt, Report};
+use super::{Citation, InvestigationSession, Outcome, Report};
 use crate::Error;
+use crate::capability::model::{ModelReply, Prompt};
 use crate::words::first_words;
 
 const LONGEST_CALL: usize = 160;

@@ -15,7 +15,7 @@ impl Planner for WithTests {
         let reason = "The code has to be found before its tests can be.";
         let query = json!({ "query": investigation.question });
         let found = investigation.call_role(reason, "ranked-search", query).await;
-        let Some(code) = found.results.first().filter(|_| found.is_answered()) else {
+        let (Some(code), true) = (found.results.first(), found.is_answered()) else {
             return Conclusion::insufficient("No code matches the question.");
         };
 

@@ -61,9 +61,8 @@ impl Reader<'_> {
             let Some((_, id)) = queue.pop() else { break };
             self.step()?;
             // A shallow clone lacks the parents of its oldest commits.
-            let known = stored
-                .remove(&id)
-                .filter(|_| !self.is_shallow() || self.repository.objects.exists(&id));
+            let is_present = !self.is_shallow() || self.repository.objects.exists(&id);
+            let known = if is_present { stored.remove(&id) } else { None };
             let is_new = known.is_none();
             let Some(entry) = known.or_else(|| self.entry(id, &mut buffer)) else { continue };
             has_new |= is_new;

@@ -6,7 +6,7 @@ use super::Model;
 use super::conversation::{Conversation, sound_arguments};
 use super::decoder::{Decoder, PartialCall, append, text};
 use super::memory::Adjustment;
-use crate::session::{Message, ModelReply, Role};
+use super::{Message, ModelReply, Role};
 
 pub(super) const VERSION: &str = "2023-06-01";
 

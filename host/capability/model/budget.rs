@@ -1,6 +1,6 @@
 //! Cuts a prompt down to a budget, since some servers drop the excess without a word.
 
-use crate::session::Prompt;
+use super::Prompt;
 
 /// No tokenizer is at hand, and code takes more tokens for its length than prose does.
 const BYTES_PER_TOKEN: usize = 3;

@@ -4,7 +4,7 @@ use serde_json::{Map, Value};
 
 use super::memory::Adjustment;
 use super::{Api, Model, budget};
-use crate::session::{ModelCall, Prompt, Role};
+use super::{ModelCall, Prompt, Role};
 
 /// One request, before it is put in the terms of an API.
 pub(super) struct Conversation {

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use crate::session::{Descriptor, ModelCall, ModelReply, Prompt};
+use super::{ModelCall, ModelReply, Prompt};
 
 /// Puts a reply together from the events of its stream.
 pub(super) trait Decoder: Send {
@@ -42,7 +42,7 @@ impl PartialCall {
         if let Some(tool) = prompt.tools.iter().find(|tool| tool.name == self.name)
             && let Value::Object(arguments) = &mut arguments
         {
-            Descriptor::fit_arguments(arguments, &tool.parameters);
+            crate::coercion::fit_arguments(arguments, &tool.parameters);
         }
         ModelCall { id: self.id.clone(), tool: self.name.clone(), arguments }
     }

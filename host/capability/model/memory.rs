@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use serde_json::{Value, json};
 
-use crate::session::{Message, ModelReply};
+use super::{Message, ModelReply};
 
 /// Enough for every round of all the conversations that run at once.
 const MOST_TURNS: usize = 256;

@@ -12,6 +12,7 @@ mod events;
 mod failure;
 mod http;
 mod memory;
+mod messages;
 mod openai;
 mod settings;
 mod stream;
@@ -22,12 +23,12 @@ pub(crate) use self::embeddings::Patience;
 use self::failure::{Failure, Remedy};
 pub(crate) use self::http::{block_on, client, root_cause};
 use self::memory::Adjustment;
+pub(crate) use self::messages::{Message, ModelCall, ModelReply, Prompt, Role};
 use self::settings::Api;
 pub(crate) use self::settings::Bounds;
 pub use self::settings::Model;
 use super::{Cancel, Deadline};
 use crate::Error;
-use crate::session::{ModelReply, Prompt};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(500);
 /// A server that wants more patience than this is not waited for.

@@ -6,7 +6,7 @@ use super::Model;
 use super::conversation::{Conversation, sound_arguments};
 use super::decoder::{Decoder, PartialCall, append, text};
 use super::memory::Adjustment;
-use crate::session::{Message, ModelReply, Role};
+use super::{Message, ModelReply, Role};
 
 /// OpenAI's reasoning models refuse `max_tokens`, and many other servers know nothing else.
 const WANT_COMPLETION_TOKENS: &[&str] = &["gpt-5", "gpt-6", "o1", "o3", "o4"];

@@ -7,13 +7,13 @@ use reqwest::redirect::Policy;
 use reqwest::{Client, RequestBuilder, Response};
 use serde_json::Value;
 
+use super::ModelReply;
 use super::conversation::Conversation;
 use super::decoder::{Decoder, whole_calls};
 use super::events::Events;
 use super::failure::Failure;
 use super::{Api, Listener, Model, anthropic, http, openai};
 use crate::Error;
-use crate::session::ModelReply;
 
 /// A reply that outgrows its tokens by this measure comes from a server that ignores the limit.
 const MOST_BYTES_PER_TOKEN: usize = 32;

@@ -55,7 +55,13 @@ pub(super) fn run(context: &Context, args: Args) -> anyhow::Result<Exit> {
     })
 }
 
-fn build(context: &Context, host: &Host, index: &Index, turn_on_meaning: bool, cancel: &Cancel) -> anyhow::Result<Exit> {
+fn build(
+    context: &Context,
+    host: &Host,
+    index: &Index,
+    turn_on_meaning: bool,
+    cancel: &Cancel,
+) -> anyhow::Result<Exit> {
     let (lock, start) = (wait_for_lock(index, cancel)?, Instant::now());
     index.verify(&lock);
     let style =
@@ -134,8 +140,7 @@ fn status(context: &Context, host: &Host, index: &Index, cancel: &Cancel) -> any
     };
     let meaning = meaning::status(host)?;
     if context.options.json {
-        let mut status =
-            json!({ "state": name, "bytes": bytes, "folder": folder.to_string_lossy(), "meaning": meaning });
+        let mut status = json!({ "state": name, "bytes": bytes, "folder": folder.to_string_lossy(), "meaning": meaning });
         if let State::Usable { files, missing, .. } = state {
             (status["files"], status["indexed"]) = (files.into(), (files - missing).into());
         }

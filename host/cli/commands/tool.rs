@@ -1,7 +1,7 @@
 //! `sleuth tool`
 
 use crate::cli::{Context, Exit};
-use crate::session::{Descriptor, PluginKind};
+use crate::session::PluginKind;
 use crate::{Error, Request};
 
 /// Run one tool, with no planner
@@ -24,6 +24,6 @@ pub(super) fn run(context: &Context, args: Args) -> anyhow::Result<Exit> {
             args.name
         ))
     })?;
-    Descriptor::fit_arguments(&mut arguments, &descriptor.parameters);
+    crate::coercion::fit_arguments(&mut arguments, &descriptor.parameters);
     context.answer(&host, Request::tool(args.name, arguments))
 }

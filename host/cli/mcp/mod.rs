@@ -27,7 +27,6 @@ pub(super) use self::offer::{FEWEST_TOKENS, MOST_TOKENS};
 use self::progress::Progress;
 use self::transport::Stdio;
 use super::{Context, terminal};
-use crate::session::Descriptor;
 use crate::{Cancel, Error};
 
 /// More calls than this wait their turn, which bounds the memory that a client can claim.
@@ -176,7 +175,7 @@ impl ServerHandler for Server {
             return Err(ErrorData::invalid_params(message, None));
         };
         let mut arguments = request.arguments.unwrap_or_default();
-        Descriptor::fit_arguments(&mut arguments, &tool.input_schema);
+        crate::coercion::fit_arguments(&mut arguments, &tool.input_schema);
         let cancel = CancelOnDrop(Cancel::default());
         let (progress, mut messages) = Progress::channel();
         let (reply, mut replied) = oneshot::channel();

@@ -1,7 +1,7 @@
 //! Reads a bracketed list of parameters or arguments from source text.
 
 use sleuth_code_graph::Language;
-use sleuth_heuristics::text::around;
+use sleuth_text::scan::around;
 
 /// No list is followed for more lines than this.
 const LONGEST_LIST: u32 = 60;

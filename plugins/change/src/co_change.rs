@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use sleuth_heuristics::paths::{self, Role};
+use sleuth_paths::{self as paths, Role};
 use sleuth_sdk::git;
 
 use crate::Change;

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use sleuth_heuristics::words::identifiers;
 use sleuth_sdk::syntax::Definition;
+use sleuth_text::words::identifiers;
 
 use crate::ChangedFile;
 use crate::source::{Source, Unit};
@@ -220,10 +220,10 @@ fn renames_and_moves(
     gone.retain(|it| !pairs.contains_key(it));
     let edit = |(&from, &to): (&Position, &Position)| {
         let (old, new) = (Side::before(files, from), Side::after(files, to));
-        let follows_owner = pairs.iter().any(|(&owner, &heir)| {
+        let follows_owner = pairs.iter().any(|(&owner, &successor)| {
             let name = |side: Side<'_>| side.definition().name.clone();
             old.owner_name() == Some(&name(Side::before(files, owner)))
-                && new.owner_name() == Some(&name(Side::after(files, heir)))
+                && new.owner_name() == Some(&name(Side::after(files, successor)))
         });
         let kind = match old.definition().name == new.definition().name {
             true if follows_owner => difference(old, new)?,

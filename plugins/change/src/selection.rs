@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use sleuth_code_graph::{File, Graph, Language};
-use sleuth_heuristics::paths::{self, Role};
-use sleuth_heuristics::text::is_among;
-use sleuth_heuristics::words;
+use sleuth_paths::{self as paths, Role};
 use sleuth_sdk::types::Scope;
 use sleuth_sdk::{Result, syntax};
+use sleuth_text::scan::is_among;
+use sleuth_text::words;
 
 use crate::Change;
 use crate::co_change::{self, Companion};

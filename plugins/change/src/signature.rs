@@ -1,9 +1,9 @@
 //! A function's parameters and result as they are written, and which calls they accept.
 
 use sleuth_code_graph::Language;
-use sleuth_heuristics::prose::count;
-use sleuth_heuristics::text::{first_word, is_among, last_word};
 use sleuth_sdk::syntax::Definition;
+use sleuth_text::prose::count;
+use sleuth_text::scan::{first_word, is_among, last_word};
 
 use crate::brackets::{following, split};
 

@@ -1,8 +1,8 @@
 //! One version of a file, with each line given to the definition that it belongs to.
 
 use sleuth_code_graph::{Language, Rules};
-use sleuth_heuristics::text::{first_word, is_among};
 use sleuth_sdk::syntax::{self, Definition, Imported, Request};
+use sleuth_text::scan::{first_word, is_among};
 
 use crate::signature::Signature;
 

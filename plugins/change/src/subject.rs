@@ -1,10 +1,10 @@
 //! Which two states of the files some words stand for.
 
-use sleuth_heuristics::paths::{self, Role};
-use sleuth_heuristics::prose::{count, shortened};
-use sleuth_heuristics::text::is_among;
+use sleuth_paths::{self as paths, Role};
 use sleuth_sdk::git::{self, Commit, Selection};
 use sleuth_sdk::{Error, Result};
+use sleuth_text::prose::{count, shortened};
+use sleuth_text::scan::is_among;
 
 use crate::Question;
 

@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
-use sleuth_heuristics::text::is_among;
-use sleuth_heuristics::{paths, words};
+use sleuth_paths as paths;
+use sleuth_text::scan::is_among;
+use sleuth_text::words;
 
 use crate::resolve::Resolution;
 use crate::{File, Graph, Imports, Meaning, Reference, Symbol};
@@ -122,7 +123,7 @@ impl Graph {
                 if self.dispatches_to(base, target, &resolution.receivers) {
                     return Some(Basis::Dispatch);
                 }
-                self.may_stand_in(base, target).then_some(Basis::NameOnly)
+                self.is_structurally_compatible(base, target).then_some(Basis::NameOnly)
             }
             Meaning::Unknown if is_namesake() && !reference.is_on_super() => {
                 let is_unique = self
@@ -144,7 +145,7 @@ impl Graph {
     }
 
     /// Where types are matched by their shape, whether the target's owner can be given for the base's.
-    fn may_stand_in(&self, base: &Symbol, target: &Symbol) -> bool {
+    fn is_structurally_compatible(&self, base: &Symbol, target: &Symbol) -> bool {
         let is_shape = |owner: &Symbol| {
             owner.file.rules.has("structural-types") && matches!(&*owner.kind, "interface" | "type")
                 || owner.bases.iter().any(|base| base.ends_with("Protocol"))
@@ -187,10 +188,11 @@ impl Graph {
             && target.is_function()
             && reference.kind != "call"
             && (reference.is_member() || target.is_member() && reference.receiver.is_none());
-        let arguments = reference
-            .terms
-            .argument_count(reference.term)
-            .filter(|_| reference.is_member() || reference.receiver.is_none());
+        let arguments = if reference.is_member() || reference.receiver.is_none() {
+            reference.argument_count()
+        } else {
+            None
+        };
         let fits = target
             .file
             .symbols_named(&target.name)

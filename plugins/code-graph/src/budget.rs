@@ -48,7 +48,7 @@ impl Budget {
     }
 
     /// Whether only the time to write an answer is left.
-    pub(crate) fn is_late(&self) -> bool {
+    pub(crate) fn is_near_deadline(&self) -> bool {
         self.has_less_time_than(0.2)
     }
 
@@ -56,7 +56,7 @@ impl Budget {
         (files::time_left().unwrap_or(0) as f32) < share * self.milliseconds as f32
     }
 
-    pub(crate) fn holds_much(&self) -> bool {
+    pub(crate) fn is_near_memory_limit(&self) -> bool {
         self.entries_held.get() > MANY_ENTRIES_HELD
     }
 
@@ -79,7 +79,7 @@ impl Budget {
     }
 
     /// Does some work, and says whether it needed no parsing and has left room for more.
-    pub(crate) fn is_free(&self, work: impl FnOnce()) -> bool {
+    pub(crate) fn runs_without_parsing(&self, work: impl FnOnce()) -> bool {
         let before = self.lines_left.get();
         work();
         self.lines_left.get() == before && !self.is_spent()
@@ -96,6 +96,6 @@ impl Budget {
     /// Pays for a scan that the question can do without. False if it cannot be afforded.
     pub(crate) fn allows_scan(&self) -> bool {
         let left = self.files_left.get().checked_sub(self.scan_cost.get());
-        left.inspect(|&left| self.files_left.set(left)).is_some() && !self.is_late()
+        left.inspect(|&left| self.files_left.set(left)).is_some() && !self.is_near_deadline()
     }
 }

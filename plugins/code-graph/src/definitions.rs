@@ -1,21 +1,22 @@
 //! Finds the definitions of a name.
 
-use sleuth_heuristics::paths::{self, Role};
-use sleuth_heuristics::{question, words};
+use sleuth_paths::{self as paths, Role};
 use sleuth_sdk::types::Scope;
 use sleuth_sdk::{Result, files, syntax};
+use sleuth_text::question;
+use sleuth_text::words;
 
 use crate::{Graph, Symbol};
 
 /// Of the files that may define one name, unless the question is exhaustive.
 const MOST_DEFINING_FILES: usize = 48;
-const MOST_LOTS: usize = 8;
-const SORTS: &str = "function method class struct type trait interface enum constant variable \
+const MOST_BATCHES: usize = 8;
+const KIND_WORDS: &str = "function method class struct type trait interface enum constant variable \
     field macro property component";
 
 /// The one name that a question's words stand for: "the `Db::open()` method" gives `Db::open`.
 pub fn written_name(text: &str) -> Option<String> {
-    let [name] = question::without_sorts(text, SORTS)[..] else { return None };
+    let [name] = question::without_kind_words(text, KIND_WORDS)[..] else { return None };
     let name = name.trim_matches(['`', '"', '\'', '@']).trim_end_matches("()");
     let name = name.replace("->", ".");
     question::is_name(&name).then_some(name)
@@ -35,7 +36,7 @@ impl Graph {
             files::paths(&Scope::paths(Some(place)), &[], 1)?;
             self.load([place]);
         }
-        let spelt = |written: &str| self.definitions_spelt(written, place.unwrap_or_default());
+        let spelt = |written: &str| self.definitions_named(written, place.unwrap_or_default());
         let (mut found, bare) = (spelt(written)?, question::without_mark(written));
         // A `?` or `!` may be the name's own, or the sentence's or a macro's.
         let last = question::name_parts(bare).next_back().unwrap_or_default();
@@ -50,7 +51,7 @@ impl Graph {
         Ok(found)
     }
 
-    fn definitions_spelt(&self, written: &str, place: &str) -> Result<Vec<Symbol>> {
+    fn definitions_named(&self, written: &str, place: &str) -> Result<Vec<Symbol>> {
         let mut parts = question::name_parts(written).rev();
         let (name, qualifier) = (parts.next().unwrap_or_default(), parts.next());
         let mut found = Vec::new();
@@ -60,9 +61,9 @@ impl Graph {
             owners.retain(|owner| owner.is_type() || owner.kind == "module");
             // An outer qualifier chooses among types of one name.
             if let Some(outer) = parts.next()
-                && owners.iter().any(|owner| lies_in(owner, outer))
+                && owners.iter().any(|owner| is_directly_in(owner, outer))
             {
-                owners.retain(|owner| lies_in(owner, outer));
+                owners.retain(|owner| is_directly_in(owner, outer));
             }
             found.extend(owners.iter().filter_map(|owner| self.member_of_type(owner, name)));
             let modules = self.modules.named(qualifier).filter_map(|path| self.file(path));
@@ -75,7 +76,7 @@ impl Graph {
             found = [self.known(name), self.known(&format!("#{name}"))].concat();
             found.retain(|symbol| {
                 paths::is_within(&symbol.file.path, place)
-                    && qualifier.is_none_or(|qualifier| lies_in(symbol, qualifier))
+                    && qualifier.is_none_or(|qualifier| is_directly_in(symbol, qualifier))
             });
         }
         let standing = |symbol: &Symbol| {
@@ -92,7 +93,7 @@ impl Graph {
         let best = found.iter().map(standing).min();
         found.retain(|symbol| Some(standing(symbol)) == best);
         found.sort_by_key(|symbol| {
-            let is_script = paths::is_chore(&symbol.file.path);
+            let is_script = paths::is_dev_script(&symbol.file.path);
             (symbol.is("declaration"), symbol.is_member(), is_script, symbol.place())
         });
         let mut distinct: Vec<Symbol> = Vec::new();
@@ -110,7 +111,7 @@ impl Graph {
     }
 
     fn discover_in(&self, names: &[&str], place: &str) -> Result<()> {
-        let is_new = |name: &&&str| !name.is_empty() && !self.was_sought(name, place);
+        let is_new = |name: &&&str| !name.is_empty() && !self.was_looked_up(name, place);
         let names: Vec<_> = names.iter().filter(is_new).map(|&name| name.to_owned()).collect();
         if names.is_empty() {
             return Ok(());
@@ -126,25 +127,23 @@ impl Graph {
         });
         let most =
             if self.is_exhaustive { files.len() } else { MOST_DEFINING_FILES * names.len().min(4) };
-        let mut lots = files.chunks(most.max(1)).take(MOST_LOTS);
-        // One lot is always parsed, and more only while the host has them ready.
-        while lots
-            .next()
-            .is_some_and(|lot| self.budget.is_free(|| self.load(lot.iter().map(String::as_str))))
-        {
-        }
+        let mut batches = files.chunks(most.max(1)).take(MOST_BATCHES);
+        // One batch is always parsed, and more only while the host has them ready.
+        while batches.next().is_some_and(|batch| {
+            self.budget.runs_without_parsing(|| self.load(batch.iter().map(String::as_str)))
+        }) {}
         self.sought.borrow_mut().extend(names.into_iter().map(|name| (name, place.to_owned())));
         Ok(())
     }
 
-    fn was_sought(&self, name: &str, place: &str) -> bool {
+    fn was_looked_up(&self, name: &str, place: &str) -> bool {
         let has = |place: &str| self.sought.borrow().contains(&(name.to_owned(), place.to_owned()));
         has("") || has(place)
     }
 
     /// Every definition of a name in a folder, or `None` if the budget allows no more scans.
     pub(crate) fn all_named(&self, name: &str, folder: &str) -> Option<Vec<Symbol>> {
-        if !self.was_sought(name, folder) {
+        if !self.was_looked_up(name, folder) {
             if folder.is_empty() && !self.budget.allows_scan() {
                 return None;
             }
@@ -157,7 +156,7 @@ impl Graph {
 }
 
 /// Whether the type, module, package or folder directly around a symbol has this name.
-fn lies_in(symbol: &Symbol, name: &str) -> bool {
+fn is_directly_in(symbol: &Symbol, name: &str) -> bool {
     let path = &symbol.file.path;
     symbol.owner_name() == Some(name)
         || symbol.container.is_none() && paths::module_name(path) == name

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use sleuth_heuristics::paths::{self, Role};
+use sleuth_paths::{self as paths, Role};
 use sleuth_sdk::files;
 use sleuth_sdk::syntax::{Definition, Details, Extension, FileFacts, Imported, Outline, TermId};
 use sleuth_sdk::types::Span;

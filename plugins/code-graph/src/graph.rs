@@ -51,6 +51,11 @@ impl Graph {
         })
     }
 
+    /// Whether it was asked to parse all that may matter.
+    pub fn is_exhaustive(&self) -> bool {
+        self.is_exhaustive
+    }
+
     /// Allows `factor` times the usual parsing, for a question that is worth a longer wait.
     pub fn multiply_budget(&self, factor: u32) {
         self.budget.multiply(factor);
@@ -80,7 +85,7 @@ impl Graph {
     pub fn load<'a>(&self, paths: impl IntoIterator<Item = &'a str>) {
         let is_new = |path: &&str| !self.files.borrow().contains_key(*path);
         let paths: Vec<_> = paths.into_iter().filter(is_new).map(str::to_owned).collect();
-        for batch in paths.chunks(FILES_A_CALL).take_while(|_| !self.budget.is_late()) {
+        for batch in paths.chunks(FILES_A_CALL).take_while(|_| !self.budget.is_near_deadline()) {
             // A file that cannot be parsed defines nothing, and a deadline stops the guest anyway.
             _ = self.parse(batch, &Request::imports());
         }
@@ -98,7 +103,7 @@ impl Graph {
         let (mut parsed, mut left) = (Vec::new(), paths);
         while !left.is_empty() && (parsed.is_empty() || !self.is_spent()) {
             let batch;
-            let takes_excerpts = !names.is_empty() && self.budget.holds_much();
+            let takes_excerpts = !names.is_empty() && self.budget.is_near_memory_limit();
             (batch, left) = left.split_at(left.len().min(if takes_excerpts {
                 EXCERPTS_A_CALL
             } else {

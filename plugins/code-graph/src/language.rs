@@ -2,10 +2,10 @@
 
 use std::sync::OnceLock;
 
-use sleuth_heuristics::paths;
-use sleuth_heuristics::text::is_among;
+use sleuth_paths as paths;
 use sleuth_sdk::syntax;
 use sleuth_sdk::types::Scope;
+use sleuth_text::scan::is_among;
 
 /// A family of languages that can use each other's definitions. Only those whose conventions some
 /// tool knows have a variant of their own.

@@ -11,12 +11,10 @@ mod definitions;
 mod file;
 mod graph;
 mod language;
-pub mod layout;
 mod modules;
 mod resolve;
 mod symbol;
 mod terms;
-mod unparsed;
 mod uses;
 
 pub use basis::Basis;
@@ -28,5 +26,4 @@ pub use modules::Modules;
 pub use resolve::{Meaning, Subtype};
 pub use symbol::Symbol;
 pub use terms::Reference;
-pub use unparsed::Unparsed;
 pub use uses::{Use, Uses};

@@ -3,10 +3,10 @@
 use std::ops::Deref;
 use std::rc::Rc;
 
-use sleuth_heuristics::paths::{self, Role};
-use sleuth_heuristics::text::is_among;
+use sleuth_paths::{self as paths, Role};
 use sleuth_sdk::Citation;
 use sleuth_sdk::syntax::{Definition, Details, TermId};
+use sleuth_text::scan::is_among;
 
 use crate::{File, Imports};
 

@@ -37,7 +37,7 @@ impl Terms {
     }
 
     /// Whether two types are written alike, leaving aside the packages that qualify their names.
-    pub(crate) fn is_spelt_like(&self, own: TermId, others: &Self, other: TermId) -> bool {
+    pub(crate) fn has_same_type_text(&self, own: TermId, others: &Self, other: TermId) -> bool {
         let (Some(own), Some(other)) = (self.get(own), others.get(other)) else { return true };
         let is_name = |term: &Term| matches!(&*term.kind, "name" | "member" | "path");
         if own.kind == "type-parameter" || other.kind == "type-parameter" {
@@ -51,7 +51,7 @@ impl Terms {
             let mut pairs = own.parts.iter().zip(&other.parts);
             own.kind == other.kind
                 && own.parts.len() == other.parts.len()
-                && pairs.all(|(&own, &other)| self.is_spelt_like(own, others, other))
+                && pairs.all(|(&own, &other)| self.has_same_type_text(own, others, other))
         }
     }
 }

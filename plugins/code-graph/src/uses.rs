@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use sleuth_heuristics::paths::{self, Role};
+use sleuth_paths::{self as paths, Role};
 use sleuth_sdk::types::Scope;
 use sleuth_sdk::{Citation, Result, syntax};
 
@@ -97,7 +97,7 @@ impl Graph {
             }
         }
         for (file, references) in parsed {
-            if self.budget.is_late() {
+            if self.budget.is_near_deadline() {
                 uses.unparsed.push(file.path.clone());
                 continue;
             }
@@ -178,7 +178,7 @@ impl Graph {
                 .filter_map(|import| import.alias.as_ref())
                 .chain(exported.map(|(name, _)| name));
             for alias in new.filter(|alias| !names.contains(*alias) && *alias != "default") {
-                if self.called_as(file, alias).is_some_and(is_target) {
+                if self.callee_named(file, alias).is_some_and(is_target) {
                     aliases.insert(alias.clone());
                 }
             }

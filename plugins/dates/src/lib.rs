@@ -177,19 +177,21 @@ fn numeric(word: &str, today: Date) -> Option<Period> {
         [number] if is_year(0) => year(number),
         [year, number] if is_year(0) && !has_dots => month(date(year, number, 1)?),
         [year, month, number] if is_year(0) => day(date(year, month, number)?),
-        [a, b, year] if is_year(2) => either_order(word, date(year, a, b), date(year, b, a), today),
+        [a, b, year] if is_year(2) => {
+            day_month_or_month_day(word, date(year, a, b), date(year, b, a), today)
+        }
         [a, b, year] if !has_dots && parts[2].len() == 2 => {
-            either_order(word, date(2000 + year, a, b), date(2000 + year, b, a), today)
+            day_month_or_month_day(word, date(2000 + year, a, b), date(2000 + year, b, a), today)
         }
         [a, b] if word.contains('/') => {
-            either_order(word, latest(a, b, today), latest(b, a, today), today)
+            day_month_or_month_day(word, latest(a, b, today), latest(b, a, today), today)
         }
         _ => None,
     }
 }
 
 /// Of two valid readings the earlier is taken, so that "since" leaves out nothing that was meant.
-fn either_order(
+fn day_month_or_month_day(
     word: &str,
     month_first: Option<Date>,
     day_first: Option<Date>,

@@ -6,8 +6,8 @@ mod filters;
 
 use std::collections::BTreeMap;
 
-use sleuth_heuristics::prose::{self, count};
 use sleuth_sdk::{Call, Citation, Conclusion, Descriptor, Investigation, Value};
+use sleuth_text::prose::{self, count};
 
 pub use self::filters::{AddedLines, Silence, Silences};
 

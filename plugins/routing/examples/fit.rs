@@ -11,7 +11,7 @@ use sleuth_routing::{Router, WEIGHTS};
 const ROUNDS: usize = 3000;
 const STEP: f32 = 0.0005;
 /// Holds a weight near its present value if few questions bear on it.
-const INERTIA: f32 = 1.0;
+const REGULARISATION: f32 = 1.0;
 /// A question about behaviour that goes to a tool gets a confident wrong answer, which is the worse error.
 const IMPORTANCE_OF_A_SEARCH: f32 = 2.5;
 
@@ -36,7 +36,7 @@ fn main() -> std::io::Result<()> {
     let mut weights = start.clone();
     for _ in 0..ROUNDS {
         let mut slope: Vec<_> =
-            weights.iter().zip(&start).map(|(now, then)| INERTIA * (now - then)).collect();
+            weights.iter().zip(&start).map(|(now, then)| REGULARISATION * (now - then)).collect();
         for (importance, readings) in &questions {
             let odds = |signals: &[f32]| {
                 signals.iter().zip(&weights).map(|(a, b)| f64::from(a * b)).sum::<f64>().exp()

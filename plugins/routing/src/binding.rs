@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use sleuth_heuristics::words::looks_like_code;
+use sleuth_text::words::looks_like_code;
 
 use crate::candidates::{self, Candidate};
 use crate::facts::{Fact, Facts};
@@ -75,7 +75,7 @@ impl Binding {
         // A required slot chooses before an optional one.
         options.sort_by(|(a, first), (b, second)| {
             (slots[*b].is_required.cmp(&slots[*a].is_required))
-                .then(second.merit.total_cmp(&first.merit))
+                .then(second.log_odds.total_cmp(&first.log_odds))
         });
         self.doubts = options.iter().flat_map(|(_, candidate)| candidate.doubts.clone()).collect();
         for (slot, candidate) in options {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use sleuth_heuristics::question::is_name;
+use sleuth_text::question::is_name;
 
 use crate::compounds::BOUNDS;
 use crate::facts::{Fact, Facts};
@@ -20,7 +20,7 @@ pub struct Candidate {
     pub text: String,
     pub signals: Signals,
     /// Ranks it among the candidates of one need.
-    pub merit: f32,
+    pub log_odds: f32,
     /// What must be looked up to be sure of it.
     pub doubts: Vec<(Hole, String)>,
     /// It is written as only such a value could be, or the repository has it.
@@ -116,7 +116,7 @@ impl Context<'_> {
                 .with(signal, true)
                 .with(Signal::EvidentValues, signal == Signal::OtherShape)
                 .with(Signal::HintedNames, is_hinted),
-            merit: standing + fits + f32::from(is_exact) + f32::from(term.is_asked) * 0.2
+            log_odds: standing + fits + f32::from(is_exact) + f32::from(term.is_asked) * 0.2
                 - at as f32 * 0.001,
             doubts: Vec::new(),
             is_certain: signal == Signal::EvidentValues,
@@ -150,7 +150,7 @@ impl Context<'_> {
             Fact::Absent => {
                 candidate.signals[Signal::AbsentName] = 1.0;
                 candidate.signals[Signal::RareNames] = 0.0;
-                candidate.merit -= 3.0;
+                candidate.log_odds -= 3.0;
             }
         }
         Some(candidate)
@@ -205,7 +205,7 @@ impl Context<'_> {
             terms,
             text,
             signals,
-            merit: 2.0,
+            log_odds: 2.0,
             is_certain: doubts.is_empty(),
             doubts,
         })
@@ -243,7 +243,7 @@ impl Context<'_> {
                 .with(Signal::NamesInTopic, names),
         };
         // One word is sooner a name, if the repository has it, and several are sooner prose.
-        let merit = match hole.0 {
+        let log_odds = match hole.0 {
             _ if is_certain => 3.9,
             Hole::Topic if words > 1.0 && names == 0.0 => 3.0,
             Hole::Topic => -0.5,
@@ -254,7 +254,7 @@ impl Context<'_> {
         } else {
             self.written(&terms)
         };
-        Some(Candidate { hole, terms, text, signals, merit, doubts: Vec::new(), is_certain })
+        Some(Candidate { hole, terms, text, signals, log_odds, doubts: Vec::new(), is_certain })
     }
 
     fn written(&self, terms: &Range<usize>) -> String {

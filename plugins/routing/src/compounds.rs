@@ -1,6 +1,6 @@
 //! Joins the words that name one thing together: a period, some lines of a file, a type's member.
 
-use sleuth_heuristics::question::is_name;
+use sleuth_text::question::is_name;
 
 use crate::holes::Hole;
 use crate::words::Word;
@@ -121,11 +121,11 @@ fn member(words: &[Word]) -> Option<Compound> {
     } else {
         let of = 1 + usize::from(is_at(1, "method"));
         let owner = of + 1 + usize::from(is_at(of + 1, "the class"));
-        let is_called_so =
+        let has_that_name =
             is_at(1, "method") || is_at(owner + 1, "class") || is_at(of + 1, "class");
         let found = words.get(owner).filter(|word| is_type(word))?;
         // In "`save` in Django", the capital may be a project's or a language's.
-        if !(is_member(0) && is_at(of, "of on in") && (is_called_so || is_at(of, "of on"))) {
+        if !(is_member(0) && is_at(of, "of on in") && (has_that_name || is_at(of, "of on"))) {
             return None;
         }
         (owner + 1, found, &words[0])

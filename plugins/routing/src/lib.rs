@@ -24,8 +24,8 @@ mod spelling;
 mod vocabulary;
 mod words;
 
-use sleuth_heuristics::text::has_word;
 use sleuth_sdk::Descriptor;
+use sleuth_text::scan::has_word;
 
 use crate::binding::Binding;
 use crate::candidates::Candidate;
@@ -45,7 +45,7 @@ use crate::words::Word;
 pub const MOST_WORDS: usize = 60;
 const OVERLAP_FOR_CLASSIFIER: f32 = 0.7;
 /// A reading that is this far behind cannot win, whatever a look-up finds.
-const OUT_OF_REACH: f32 = 3.0;
+const HOPELESS_SCORE_GAP: f32 = 3.0;
 
 pub struct Router<'a> {
     vocabulary: Vocabulary<'a>,
@@ -176,7 +176,7 @@ pub fn look_up(readings: &[Reading<'_>]) -> LookUp {
     let mut look_up = LookUp::new();
     let Some(best) = readings.first().filter(|best| best.is_doubtful) else { return look_up };
     let is_rival = |other: &Reading<'_>| {
-        best.score - other.score < OUT_OF_REACH || other.signals[Signal::LoneNameUnused] > 0.0
+        best.score - other.score < HOPELESS_SCORE_GAP || other.signals[Signal::LoneNameUnused] > 0.0
     };
     let has_rival = readings[1..].iter().any(is_rival);
     if !has_rival && matches!(best.doubts[..], [(Hole::Symbol | Hole::Module, _)]) {

@@ -61,7 +61,9 @@ pub fn terms<'q>(
         for at in clause.words.clone() {
             // "It" in a later clause is the name in an earlier one.
             let referent = terms[..first].iter().rfind(|term| term.is_name()).cloned();
-            if let Some(referent) = referent.filter(|_| words[at].is("it its")) {
+            if words[at].is("it its")
+                && let Some(referent) = referent
+            {
                 terms.push(Term { is_asked: clause.is_asked, starts_clause: false, ..referent });
                 continue;
             }

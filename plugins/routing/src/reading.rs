@@ -124,7 +124,7 @@ fn typed(hole: Hole, text: &str) -> Value {
 }
 
 fn has_words(text: &str, words: &str) -> bool {
-    sleuth_heuristics::text::has_word(&text.to_lowercase(), &words.to_lowercase())
+    sleuth_text::scan::has_word(&text.to_lowercase(), &words.to_lowercase())
 }
 
 /// The first example that has holes for most of the values. Other values are added at its end.
@@ -134,7 +134,7 @@ fn restate(need: &Need<'_>, binding: &Binding, asked: &str) -> String {
         let hole = Hole::in_braces(word.trim_end_matches("'s"))?;
         Some(values.iter().position(|it| fills(hole, it.hole)))
     };
-    let merit = |example: &&String| {
+    let log_odds = |example: &&String| {
         let holes: Option<Vec<_>> = example.split(' ').filter_map(value_of).collect();
         let conditions = need.source.when.keys();
         let agreed =
@@ -142,7 +142,8 @@ fn restate(need: &Need<'_>, binding: &Binding, asked: &str) -> String {
         holes.map(|holes| (agreed.count(), holes.len().min(values.len())))
     };
     let ask = &need.source.ask;
-    let example = if need.is_fallback() { ask.first() } else { ask.iter().rev().max_by_key(merit) };
+    let example =
+        if need.is_fallback() { ask.first() } else { ask.iter().rev().max_by_key(log_odds) };
     let shown = |at: usize| match values[at].hole.0 {
         Hole::Text if !values[at].text.starts_with('{') => format!("\"{}\"", values[at].text),
         _ => values[at].text.clone(),

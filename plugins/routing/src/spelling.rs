@@ -45,7 +45,7 @@ pub fn spellings(text: &str, vocabulary: &Vocabulary<'_>) -> Vec<Spelling> {
 
 /// One letter is left out, added, swapped with the next, or replaced by a neighbouring key or, if
 /// it is a vowel in a long word, by another vowel.
-pub fn is_slip(typed: &[u8], known: &[u8]) -> bool {
+pub fn is_typo(typed: &[u8], known: &[u8]) -> bool {
     if typed.len().abs_diff(known.len()) > 1 || typed.len().min(known.len()) < 3 {
         return false;
     }
@@ -72,9 +72,9 @@ mod tests {
     #[test]
     fn slips() {
         for typed in ["cals", "clals", "callls", "cslls"] {
-            assert!(is_slip(typed.as_bytes(), b"calls"), "{typed}");
+            assert!(is_typo(typed.as_bytes(), b"calls"), "{typed}");
         }
-        assert!(!is_slip(b"cells", b"calls") && !is_slip(b"walls", b"calls"));
+        assert!(!is_typo(b"cells", b"calls") && !is_typo(b"walls", b"calls"));
     }
 
     #[test]

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
 
-use crate::spelling::is_slip;
+use crate::spelling::is_typo;
 
 /// Identifies a spelling or a class.
 pub type Id = u16;
@@ -112,13 +112,13 @@ impl<'a> Vocabulary<'a> {
         let bare = stem(word);
         let is_near = |known: &str| {
             let has_stem = bare.len() > 4 && known.as_bytes()[0] == bare.as_bytes()[0];
-            is_slip(word.as_bytes(), known.as_bytes())
-                || (has_stem && is_slip(bare.as_bytes(), stem(known).as_bytes()))
+            is_typo(word.as_bytes(), known.as_bytes())
+                || (has_stem && is_typo(bare.as_bytes(), stem(known).as_bytes()))
         };
         let near = self.spellings.iter().filter(|(known, _)| is_near(known));
         let mut near: Vec<_> = near.map(|(known, entry)| (entry.class, &**known)).collect();
         near.sort_by_key(|&(class, known)| {
-            (class, !is_slip(word.as_bytes(), known.as_bytes()), known)
+            (class, !is_typo(word.as_bytes(), known.as_bytes()), known)
         });
         near.dedup_by_key(|(class, _)| *class);
         near.into_iter().map(|(_, known)| known).collect()

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use sleuth_heuristics::question::is_name;
-use sleuth_heuristics::text::{after_brackets, is_among};
-use sleuth_heuristics::{paths, words};
+use sleuth_paths as paths;
+use sleuth_text::question::is_name;
+use sleuth_text::scan::{after_brackets, is_among};
+use sleuth_text::words;
 
 use crate::holes::Hole;
 

@@ -41,6 +41,8 @@ mod conclusion;
 mod descriptor;
 mod error;
 mod examples;
+#[cfg(feature = "fake")]
+pub mod fake;
 mod investigation;
 mod model;
 mod phrases;
@@ -55,6 +57,8 @@ pub use conclusion::Conclusion;
 pub use descriptor::{Descriptor, Phrase};
 pub use error::{Error, Result};
 pub use examples::Examples;
+#[cfg(feature = "fake")]
+pub use fake::host::{files, forge, git, meaning, programs, search, syntax, ui};
 pub use investigation::{Call, Earlier, Investigation, Subject};
 pub use model::{ModelCall, ModelReply, Prompt};
 pub use phrases::Route;

@@ -1,10 +1,12 @@
 //! `cargo test`, which names a test by its target and its path of modules.
 
-use sleuth_heuristics::{manifests, paths};
+use sleuth_paths as paths;
+use sleuth_paths::relative;
+use toml::{Table, Value};
 
 use crate::Test;
 use crate::command::{Filter, Selection};
-use crate::project::{Project, relative};
+use crate::project::Project;
 
 /// A crate that a package builds.
 struct Target {
@@ -17,12 +19,13 @@ struct Target {
 
 pub fn select(test: &Test, project: &dyn Project) -> Option<Selection> {
     let folder = project.nearest(&test.path, &["Cargo.toml"])?;
-    let manifest = project.text(folder, "Cargo.toml");
-    let (package, _) = manifests::field("Cargo.toml", &manifest, "name")?;
+    let manifest = project.text(folder, "Cargo.toml").parse::<Table>().ok()?;
+    let section = manifest.get("package")?;
+    let package = section.get("name")?.as_str()?;
     let file = relative(&test.path, folder);
     let mut targets = declared(&manifest);
-    let finds_tests = !manifest.replace(' ', "").contains("autotests=false");
-    let found = conventional(file, &package, |root| project.has(folder, root));
+    let finds_tests = section.get("autotests").and_then(Value::as_bool).unwrap_or(true);
+    let found = conventional(file, package, |root| project.has(folder, root));
     targets.extend(found.into_iter().filter(|target| finds_tests || target.option != "--test"));
     // The innermost crate owns the file, and the first one declared wins a tie.
     let target = targets.iter().find(|target| target.root == file).or_else(|| {
@@ -50,20 +53,20 @@ pub fn select(test: &Test, project: &dyn Project) -> Option<Selection> {
     })
 }
 
-fn declared(manifest: &str) -> Vec<Target> {
-    let target = |table: &str| {
-        let (heading, body) = table.split_once('\n')?;
-        let kind = heading.split(']').next()?.trim_start_matches('[');
-        let value = |key| manifests::field("Cargo.toml", body, key).map(|(value, _)| value);
-        let name = match kind {
-            "lib" => None,
-            "bin" | "test" | "bench" | "example" => Some(value("name")?),
-            _ => return None,
-        };
-        let root = value("path")?.trim_start_matches("./").to_owned();
+/// The targets to which the manifest gives a path.
+fn declared(manifest: &Table) -> Vec<Target> {
+    let target = |kind: &str, table: &Value| {
+        let text = |key: &str| table.get(key)?.as_str();
+        let name = if kind == "lib" { None } else { Some(text("name")?.to_owned()) };
+        let root = text("path")?.trim_start_matches("./").to_owned();
         Some(Target { option: format!("--{kind}"), name, root })
     };
-    manifest.split("\n[").filter_map(target).collect()
+    let mut targets = Vec::from_iter(manifest.get("lib").and_then(|table| target("lib", table)));
+    for kind in ["bin", "test", "bench", "example"] {
+        let tables = manifest.get(kind).and_then(Value::as_array).into_iter().flatten();
+        targets.extend(tables.filter_map(|table| target(kind, table)));
+    }
+    targets
 }
 
 /// The targets that Cargo finds by their place, and that `file` may belong to.

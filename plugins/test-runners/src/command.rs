@@ -122,7 +122,7 @@ pub fn quoted(text: &str) -> String {
 
 /// Ruby and PHP put a pattern between slashes, and every runner accepts an escaped one.
 fn escaped(name: &str) -> String {
-    sleuth_heuristics::text::escaped(name).replace('/', r"\/")
+    sleuth_text::scan::escaped(name).replace('/', r"\/")
 }
 
 fn distinct<'a>(texts: impl Iterator<Item = &'a String>) -> Vec<String> {

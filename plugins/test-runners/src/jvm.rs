@@ -1,10 +1,11 @@
 //! Maven and Gradle.
 
-use sleuth_heuristics::paths;
+use sleuth_paths as paths;
+use sleuth_paths::{ancestors, relative};
 
 use crate::Test;
 use crate::command::{Filter, Selection};
-use crate::project::{Project, ancestors, argument, relative};
+use crate::project::{Project, argument};
 
 const GRADLE_BUILDS: &[&str] = &["build.gradle", "build.gradle.kts"];
 const GRADLE_ROOTS: &[&str] = &["settings.gradle", "settings.gradle.kts", "gradlew"];

@@ -12,7 +12,7 @@ mod python;
 #[cfg(test)]
 mod tests;
 
-use sleuth_heuristics::paths;
+use sleuth_paths as paths;
 use sleuth_sdk::syntax::Definition;
 
 pub use command::{Command, quoted};

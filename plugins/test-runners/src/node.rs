@@ -1,11 +1,12 @@
 //! The runners of JavaScript and TypeScript.
 
-use sleuth_heuristics::text::{escaped, has_word};
+use sleuth_paths::ancestors;
 use sleuth_sdk::Value;
+use sleuth_text::scan::{escaped, has_word};
 
 use crate::Test;
 use crate::command::{Filter, Selection};
-use crate::project::{Project, ancestors, argument};
+use crate::project::{Project, argument};
 
 struct Runner {
     name: &'static str,

@@ -1,10 +1,11 @@
 //! The runners of Go, .NET, Ruby, PHP and Elixir.
 
-use sleuth_heuristics::paths;
+use sleuth_paths as paths;
+use sleuth_paths::relative;
 
 use crate::Test;
 use crate::command::{Filter, Selection};
-use crate::project::{Project, argument, relative};
+use crate::project::{Project, argument};
 
 pub fn go(test: &Test, project: &dyn Project) -> Option<Selection> {
     let folder = project.nearest(&test.path, &["go.mod"]).unwrap_or_default();

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use sleuth_heuristics::paths;
+use sleuth_paths::{ancestors, joined, relative};
 use sleuth_sdk::files;
 use sleuth_sdk::types::Scope;
 
@@ -50,22 +50,6 @@ impl dyn Project + '_ {
     pub(crate) fn nearest<'a>(&self, path: &'a str, names: &[&str]) -> Option<&'a str> {
         ancestors(path).find(|folder| names.iter().any(|name| self.has(folder, name)))
     }
-}
-
-/// The folders around a path, innermost first. The last is the root, which is empty.
-pub(crate) fn ancestors(path: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(paths::folder(path)), |folder| {
-        (!folder.is_empty()).then(|| paths::folder(folder))
-    })
-}
-
-fn joined(folder: &str, name: &str) -> String {
-    if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
-}
-
-/// The path as seen from a folder around it.
-pub(crate) fn relative<'a>(path: &'a str, folder: &str) -> &'a str {
-    path.strip_prefix(folder).unwrap_or(path).trim_start_matches('/')
 }
 
 /// As [`relative`], in a form that no program takes for an option.

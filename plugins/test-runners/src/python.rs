@@ -2,7 +2,8 @@
 
 use crate::Test;
 use crate::command::Selection;
-use crate::project::{Project, argument, relative};
+use crate::project::{Project, argument};
+use sleuth_paths::relative;
 
 const SETTINGS: &[&str] = &["pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg", "setup.py"];
 

@@ -12,6 +12,9 @@ use crate::sandbox;
 pub(in crate::cli) struct Args {
     seconds: u64,
     memory_mib: u64,
+    /// Compile for every processor of this target triple
+    #[arg(long)]
+    target: Option<String>,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<Exit> {
@@ -32,7 +35,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Exit> {
     let mut component = Vec::new();
     io::stdin().read_to_end(&mut component)?;
     let mut stdout = io::stdout();
-    stdout.write_all(&sandbox::precompile(&component)?)?;
+    stdout.write_all(&sandbox::precompile(&component, args.target.as_deref())?)?;
     stdout.flush()?;
     Ok(Exit::Success)
 }

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use sleuth_code_graph::Graph;
-use sleuth_heuristics::paths;
-use sleuth_heuristics::prose::{self, count};
+use sleuth_paths as paths;
 use sleuth_sdk::{Citation, Report, Result};
+use sleuth_text::prose::{self, count};
 
 use super::{MOST_RESULTS, capitalised, report, section, stale_section};
 use crate::edits::Kind;

@@ -6,7 +6,7 @@ mod reviewers;
 mod summary;
 mod tests;
 
-use sleuth_code_graph::layout;
+use sleuth_graph_report::layout;
 use sleuth_sdk::{Report, Status};
 
 pub use self::impact::impact;

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use sleuth_code_graph::{Graph, Symbol};
-use sleuth_heuristics::paths::{self, Role};
-use sleuth_heuristics::prose::{self, count};
+use sleuth_paths::{self as paths, Role};
 use sleuth_sdk::types::Scope;
 use sleuth_sdk::{Citation, Report, Result, files, git};
+use sleuth_text::prose::{self, count};
 
 use super::tests::{BUDGET_FACTOR, ROUNDS};
 use super::{MOST_RESULTS, report, section, stale_section};

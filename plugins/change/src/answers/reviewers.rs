@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use sleuth_heuristics::paths::{self, Role};
-use sleuth_heuristics::prose::{self, count, day};
+use sleuth_paths::{self as paths, Role};
 use sleuth_sdk::git::{self, Commit, Selection};
 use sleuth_sdk::{Citation, Report, Result, Status};
+use sleuth_text::prose::{self, count, day};
 
 use super::{report, section};
 use crate::codeowners::{CodeOwners, Rule};

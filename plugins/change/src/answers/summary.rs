@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use sleuth_heuristics::paths::{self, Role};
-use sleuth_heuristics::prose::{self, count, shortened};
+use sleuth_paths::{self as paths, Role};
 use sleuth_sdk::{Citation, Report};
+use sleuth_text::prose::{self, count, shortened};
 
 use super::{MOST_RESULTS, capitalised, report};
 use crate::edits::{Edit, Kind, Side};

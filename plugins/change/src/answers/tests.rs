@@ -1,10 +1,10 @@
 //! Which tests to run, why each, and the commands that run them.
 
 use sleuth_code_graph::{Graph, Language};
-use sleuth_heuristics::paths::{self, Role};
-use sleuth_heuristics::prose::{self, count};
+use sleuth_paths::{self as paths, Role};
 use sleuth_sdk::{Citation, Report, Result, Value};
 use sleuth_test_runners::{Repository, Test};
+use sleuth_text::prose::{self, count};
 
 use super::{MOST_RESULTS, report, section};
 use crate::reach::{Reach, Routes, is_test_case};

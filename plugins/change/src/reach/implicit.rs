@@ -3,11 +3,11 @@
 use std::rc::Rc;
 
 use sleuth_code_graph::{File, Graph, Language, Symbol};
-use sleuth_heuristics::paths::{self, Role};
-use sleuth_heuristics::text::{has_word, is_among};
+use sleuth_paths::{self as paths, Role};
 use sleuth_sdk::search::{self, Pattern};
 use sleuth_sdk::types::Scope;
 use sleuth_sdk::{Result, syntax};
+use sleuth_text::scan::{has_word, is_among};
 
 use super::Reach;
 use super::node::{Link, Node, holds_tests};

@@ -8,7 +8,7 @@ mod seeds;
 use std::collections::BTreeMap;
 
 use sleuth_code_graph::{Basis, Graph, Imports, Language, Symbol, Use};
-use sleuth_heuristics::paths::Role;
+use sleuth_paths::Role;
 use sleuth_sdk::Result;
 
 pub use self::node::{Link, Node, holds_tests, is_test_case, on_disk};

@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use sleuth_code_graph::{File, Graph, Language, Symbol};
-use sleuth_heuristics::paths::{self, Role};
-use sleuth_heuristics::prose::shortened;
+use sleuth_paths::{self as paths, Role};
 use sleuth_sdk::syntax::Definition;
+use sleuth_text::prose::shortened;
 
 #[derive(Clone)]
 pub enum Node {
@@ -154,9 +154,10 @@ pub fn holds_tests(file: &Rc<File>) -> bool {
                 })
             });
     // A class may inherit all its tests.
-    let is_named_so = matches!(file.language, Language::Java | Language::CSharp | Language::Php)
-        && ["Test", "Tests"].iter().any(|ending| paths::stem(&file.path).ends_with(ending));
-    is_named_so || file.symbols().any(|it| is_test_case(&it)) || may_hide_tests
+    let has_matching_name =
+        matches!(file.language, Language::Java | Language::CSharp | Language::Php)
+            && ["Test", "Tests"].iter().any(|ending| paths::stem(&file.path).ends_with(ending));
+    has_matching_name || file.symbols().any(|it| is_test_case(&it)) || may_hide_tests
 }
 
 /// The same definition in the file on disk. Of overloads, the nearest.

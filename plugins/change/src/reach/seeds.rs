@@ -1,7 +1,7 @@
 //! Where the walk starts: the code on disk that a change touches.
 
 use sleuth_code_graph::Graph;
-use sleuth_heuristics::paths::{self, Role};
+use sleuth_paths::{self as paths, Role};
 
 use super::node::{Node, on_disk};
 use crate::edits::Kind;

@@ -1,8 +1,8 @@
 //! Calls that were written for an old signature.
 
 use sleuth_code_graph::{Basis, Graph, Language, Symbol};
-use sleuth_heuristics::text::last_word;
 use sleuth_sdk::Result;
+use sleuth_text::scan::last_word;
 
 use super::Stale;
 use super::names::{Candidate, unresolved};

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use sleuth_code_graph::{Basis, File, Graph, Imports, Language};
-use sleuth_heuristics::paths::{self, Role};
+use sleuth_paths::{self as paths, Role};
 use sleuth_sdk::types::Scope;
 use sleuth_sdk::{Citation, Result, syntax};
 

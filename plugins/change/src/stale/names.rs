@@ -3,12 +3,12 @@
 use std::rc::Rc;
 
 use sleuth_code_graph::{File, Graph, Imports, Language, Meaning, Reference, Symbol};
-use sleuth_heuristics::paths::{self, Role};
-use sleuth_heuristics::text::last_word;
-use sleuth_heuristics::words;
+use sleuth_paths::{self as paths, Role};
 use sleuth_sdk::Result;
 use sleuth_sdk::syntax::{self, Imported};
 use sleuth_sdk::types::Scope;
+use sleuth_text::scan::last_word;
+use sleuth_text::words;
 
 use super::Stale;
 use crate::edits::Side;
@@ -86,7 +86,7 @@ fn comes_from(graph: &Graph, file: &File, import: &Imported, old: Side<'_>) -> b
     };
     let was_passed_on = |path: &&str| {
         // An index file that was updated no longer shows where the name came from.
-        paths::stands_for_folder(path) || paths::name(path) == "lib.rs"
+        paths::is_folder_index(path) || paths::name(path) == "lib.rs"
     };
     modules.contains(&old.path)
         || modules.is_empty() && names_file(&import.module, old.path)

@@ -1,17 +1,17 @@
 //! The files that a person means by "the sessions module", `shop.sessions` or `src/net/`.
 
-use sleuth_heuristics::paths::{self, Role};
+use sleuth_paths::{self as paths, Role};
 
 use super::{Modules, root_before};
 use crate::Language;
-use sleuth_heuristics::question::without_sorts;
+use sleuth_text::question::without_kind_words;
 
-const SORTS: &str = "module file package crate folder directory library header dependency";
+const KIND_WORDS: &str = "module file package crate folder directory library header dependency";
 
 impl Modules {
     /// The one word among `written` that names a module.
     pub fn written_module(written: &str) -> Option<&str> {
-        let [word] = without_sorts(written, SORTS)[..] else { return None };
+        let [word] = without_kind_words(written, KIND_WORDS)[..] else { return None };
         Some(
             word.trim_matches(['`', '"', '\'', '/'])
                 .trim_start_matches("./")
@@ -20,7 +20,7 @@ impl Modules {
     }
 
     /// The files that the words may name, source first and then the least deep.
-    pub fn described_by(&self, written: &str) -> Vec<&str> {
+    pub fn files_matching(&self, written: &str) -> Vec<&str> {
         let Some(word) = Self::written_module(written) else { return Vec::new() };
         let mut found: Vec<_> = if Language::of(word).is_some() {
             self.paths
@@ -31,7 +31,7 @@ impl Modules {
         } else {
             let ending = word.replace("::", "/").replace(['.', '\\'], "/");
             let is_meant = |path: &&str| {
-                let module = if paths::stands_for_folder(path) {
+                let module = if paths::is_folder_index(path) {
                     paths::folder(path)
                 } else {
                     path.rsplit_once('.').map_or(*path, |(bare, _)| bare)

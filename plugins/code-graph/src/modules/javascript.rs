@@ -1,6 +1,6 @@
 //! JavaScript's and TypeScript's imports. The host follows the manifests, and conventions follow that.
 
-use sleuth_heuristics::paths::{self, Role};
+use sleuth_paths::{self as paths, Role};
 use sleuth_sdk::syntax;
 
 use super::{Modules, folders_around, joined};

@@ -9,9 +9,11 @@ mod rust;
 use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 
-use sleuth_heuristics::{paths, words};
+use sleuth_paths as paths;
+use sleuth_paths::joined;
 use sleuth_sdk::syntax::DeclaredPackage;
 use sleuth_sdk::{Result, files};
+use sleuth_text::words;
 
 use crate::{Imports, Language, Rules};
 
@@ -196,10 +198,6 @@ fn nearest<'a>(from: &str, paths: impl Iterator<Item = &'a str>) -> Option<&'a s
     let shared =
         |path: &str| path.split('/').zip(from.split('/')).take_while(|(a, b)| a == b).count();
     paths.min_by_key(|path| (std::cmp::Reverse(shared(path)), path.len()))
-}
-
-fn joined(folder: &str, rest: &str) -> String {
-    if folder.is_empty() { rest.to_owned() } else { format!("{folder}/{rest}") }
 }
 
 /// The path with no `.`, `..` or empty parts.

@@ -1,6 +1,6 @@
 //! The packages that manifests declare.
 
-use sleuth_heuristics::paths::{self, Role};
+use sleuth_paths::{self as paths, Role};
 use sleuth_sdk::syntax::{self, DeclaredPackage};
 
 use super::Modules;

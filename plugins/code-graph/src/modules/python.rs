@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use sleuth_heuristics::paths;
+use sleuth_paths as paths;
 use sleuth_sdk::search::{self, Pattern};
 use sleuth_sdk::types::Scope;
 
@@ -29,7 +29,7 @@ impl Modules {
         };
         nearest(from, self.named(paths::name(&path)).filter(is_importable)).or_else(|| {
             let (package, rest) = path.split_once('/').unwrap_or((&path, ""));
-            self.python_file(rest).filter(|_| self.root_package() == Some(package))
+            if self.root_package() == Some(package) { self.python_file(rest) } else { None }
         })
     }
 

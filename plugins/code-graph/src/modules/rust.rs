@@ -1,7 +1,7 @@
 //! Rust's module paths, for crates whose files lie where their modules' names say.
 
-use sleuth_heuristics::paths;
-use sleuth_heuristics::text::is_among;
+use sleuth_paths as paths;
+use sleuth_text::scan::is_among;
 
 use super::{Modules, folders_around, joined};
 

@@ -1,6 +1,6 @@
 //! Members that this repository adds to a type from outside it, and fields of foreign collections.
 
-use sleuth_heuristics::paths;
+use sleuth_paths as paths;
 use sleuth_sdk::syntax::Term;
 
 use super::value::{Site, Usage, Value, Wanted};

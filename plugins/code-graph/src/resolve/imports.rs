@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use sleuth_heuristics::paths;
-use sleuth_heuristics::text::first_word;
+use sleuth_paths as paths;
 use sleuth_sdk::syntax::Imported;
+use sleuth_text::scan::first_word;
 
 use super::names::FROM_OUTSIDE;
 use super::value::{Arguments, Site, Usage, Value, Wanted};
@@ -170,7 +170,7 @@ impl Graph {
         (exported(wanted.name).or_else(of_own_value))
             .or_else(|| self.in_file(file, FROM_OUTSIDE, wanted))
             .or_else(|| match file.rules.imports() {
-                Imports::Python if paths::stands_for_folder(&file.path) => {
+                Imports::Python if paths::is_folder_index(&file.path) => {
                     Value::module(self.modules.resolve_within(&file.path, ".", wanted.name))
                 }
                 Imports::Cargo if wanted.name == "super" => {

@@ -34,7 +34,7 @@ impl ForeignCall<'_> {
                 Some(Value::list(self.argument(0)?))
             }
             Value::Foreign | Value::Primitive if is_type => Some(function),
-            Value::Foreign => self.gives_foreign().then_some(Value::Foreign),
+            Value::Foreign => self.returns_external_value().then_some(Value::Foreign),
             _ => None,
         }
     }
@@ -73,13 +73,13 @@ impl ForeignCall<'_> {
             {
                 Value::list(self.argument(0).unwrap_or(Value::Unknown))
             }
-            _ if value.is_foreign() && self.gives_foreign() => Value::Foreign,
+            _ if value.is_foreign() && self.returns_external_value() => Value::Foreign,
             _ => Value::Unknown,
         }))
     }
 
     /// With static types, foreign code can give back one of ours only if it was given one.
-    fn gives_foreign(&self) -> bool {
+    fn returns_external_value(&self) -> bool {
         let rules = self.site.file.rules;
         let is_foreign = |index| self.argument(index).is_some_and(|it| it.is_foreign());
         rules.has("few-generics") && !rules.lists("generic-libraries", self.receiver_name())

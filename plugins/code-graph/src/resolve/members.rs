@@ -1,6 +1,6 @@
 //! A name after a dot: in a module, or in a type and its bases.
 
-use sleuth_heuristics::paths;
+use sleuth_paths as paths;
 use sleuth_sdk::syntax::TermId;
 
 use super::value::{Arguments, Site, Usage, Value, Wanted};
@@ -52,7 +52,7 @@ impl Graph {
         let arguments = Arguments::from(arguments);
         let found = self.member_of_hierarchy(symbol, &arguments, wanted);
         if let Some(Value::Named(member, inner)) = &found {
-            // An inherited method that returns `this` returns the heir.
+            // An inherited method that returns `this` returns the subtype.
             let is_inherited = symbol.is_type() && member.owner_name() != Some(&symbol.name);
             let own =
                 is_inherited.then(|| ("self".to_owned(), Value::Named(symbol.clone(), arguments)));
@@ -147,7 +147,10 @@ impl Graph {
                 return Some(self.evaluate(site, part));
             }
             // What is spread into it has no name of its own.
-            let spread = term.parts.first().filter(|_| term.kind == "spread")?;
+            if term.kind != "spread" {
+                return None;
+            }
+            let spread = term.parts.first()?;
             Some(self.member(&self.evaluate(site, *spread), wanted))
                 .filter(|found| found.symbol().is_some())
         })

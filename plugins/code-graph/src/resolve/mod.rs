@@ -118,7 +118,7 @@ impl Graph {
     }
 
     /// The definition that calling a name at the top of a file would call.
-    pub(crate) fn called_as(&self, file: &Rc<File>, name: &str) -> Option<Symbol> {
+    pub(crate) fn callee_named(&self, file: &Rc<File>, name: &str) -> Option<Symbol> {
         match self.at_top_of(file, name)? {
             Value::Module(paths) => self.default_export(&paths).symbol(),
             value => value.symbol(),

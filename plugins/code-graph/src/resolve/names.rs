@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use sleuth_heuristics::paths::{self, Role};
+use sleuth_paths::{self as paths, Role};
 use sleuth_sdk::syntax::Term;
 
 use super::value::{Arguments, Site, Usage, Value, Wanted};
@@ -139,7 +139,8 @@ impl Graph {
         let is_prototype = defined
             .as_ref()
             .is_some_and(|it| it.is("declaration") && file.rules.has("separate-declarations"));
-        let defined = defined.filter(|_| !is_prototype).map(|symbol| self.as_value(&symbol));
+        let defined =
+            if is_prototype { None } else { defined.map(|symbol| self.as_value(&symbol)) };
         let found = if is_nearer || is_module_called {
             imported().or(defined)
         } else {

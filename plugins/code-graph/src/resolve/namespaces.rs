@@ -123,8 +123,7 @@ impl Graph {
                 .map_or(("", Wanted::any(&module)), |(outer, name)| (outer, Wanted::any(name))),
         };
         let found = self.member_of_namespace(outer, wanted).unwrap_or(Value::Unknown);
-        let Some((package, owner)) = outer.rsplit_once('.').filter(|_| found.symbol().is_none())
-        else {
+        let (Some((package, owner)), None) = (outer.rsplit_once('.'), found.symbol()) else {
             return found;
         };
         // A static member may be inherited by the type that it is imported from.

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use sleuth_heuristics::paths::{self, Role};
+use sleuth_paths::{self as paths, Role};
 use sleuth_sdk::types::Scope;
 use sleuth_sdk::{Result, syntax};
 
@@ -23,10 +23,12 @@ pub struct Subtype {
 
 impl Graph {
     /// The type itself, and all that it extends, implements or embeds in this repository.
-    fn ancestors(&self, heir: &Symbol) -> Vec<Symbol> {
-        let mut found = vec![heir.clone()];
+    fn ancestors(&self, subtype: &Symbol) -> Vec<Symbol> {
+        let mut found = vec![subtype.clone()];
         let mut next = 0;
-        while let Some(symbol) = found.get(next).filter(|_| next < MOST_ANCESTORS).cloned() {
+        while next < MOST_ANCESTORS
+            && let Some(symbol) = found.get(next).cloned()
+        {
             let mut bases = self.bases(&symbol, &Arguments::default());
             // An object literal has the type that its variable declares.
             bases.extend(self.contents(&symbol, &Arguments::default()));
@@ -40,11 +42,11 @@ impl Graph {
         found
     }
 
-    pub(crate) fn is_subtype(&self, heir: &Symbol, base: &Symbol) -> bool {
+    pub(crate) fn is_subtype(&self, subtype: &Symbol, base: &Symbol) -> bool {
         if base.kind == "interface" && base.file.rules.has("structural-interfaces") {
-            return self.has_methods_of(heir, base);
+            return self.has_methods_of(subtype, base);
         }
-        self.ancestors(heir).iter().any(|ancestor| ancestor.is_same_as(base))
+        self.ancestors(subtype).iter().any(|ancestor| ancestor.is_same_as(base))
     }
 
     /// A dynamic language does not say so, and a base from outside may have any method.
@@ -68,9 +70,9 @@ impl Graph {
     }
 
     /// Whether a type has every method of an interface, with the same signature where that counts.
-    pub(crate) fn has_methods_of(&self, heir: &Symbol, interface: &Symbol) -> bool {
+    pub(crate) fn has_methods_of(&self, subtype: &Symbol, interface: &Symbol) -> bool {
         let has = |method: &Symbol| {
-            let own = self.member(&Value::of(heir), Wanted::any(&method.name));
+            let own = self.member(&Value::of(subtype), Wanted::any(&method.name));
             own.is_foreign() || own.symbol().is_some_and(|own| self.has_signature_of(&own, method))
         };
         self.methods(interface).iter().all(has)
@@ -82,7 +84,7 @@ impl Graph {
             let counts = [method, other].map(|it| it.parameters().map(<[_]>::len));
             return !method.file.rules.has("fixed-arity") || counts[0] == counts[1];
         }
-        method.file.terms.is_spelt_like(own.value, &other.file.terms, others.value)
+        method.file.terms.has_same_type_text(own.value, &other.file.terms, others.value)
     }
 
     /// Whether a call of `base` can arrive at `method`, on a receiver of one of these types.
@@ -151,9 +153,9 @@ impl Graph {
                 let is_it = |&base: &u32| self.names_type(&site, base, name, bases);
                 let mut heirs: Vec<_> =
                     file.symbols().filter(|it| it.is_type() || it.kind == "module").collect();
-                heirs.retain(|heir| {
-                    self.outside(heir, || {
-                        heir.details().is_some_and(|it| it.bases.iter().any(is_it))
+                heirs.retain(|subtype| {
+                    self.outside(subtype, || {
+                        subtype.details().is_some_and(|it| it.bases.iter().any(is_it))
                     })
                 });
                 for interface in &interfaces {
@@ -166,15 +168,15 @@ impl Graph {
                             .filter(|it| self.has_methods_of(it, interface)),
                     );
                 }
-                for heir in heirs {
+                for subtype in heirs {
                     if !found
                         .iter()
                         .filter_map(|it| it.symbol.as_ref())
-                        .any(|it| it.is_same_as(&heir))
+                        .any(|it| it.is_same_as(&subtype))
                     {
                         let (file, line, name) =
-                            (heir.file.clone(), heir.line, heir.qualified_name());
-                        found.push(Subtype { file, line, name, symbol: Some(heir) });
+                            (subtype.file.clone(), subtype.line, subtype.qualified_name());
+                        found.push(Subtype { file, line, name, symbol: Some(subtype) });
                     }
                 }
                 for extension in file.extensions.iter().filter(|it| it.bases.iter().any(is_it)) {

@@ -1,9 +1,9 @@
 //! Makes a follow-up stand alone: "who calls it" after a question about `save` is "who calls `save`".
 
-use sleuth_heuristics::question::is_name;
-use sleuth_heuristics::text::is_among;
 use sleuth_routing::{Facts, Hole, Reading, Router, Signal};
 use sleuth_sdk::{Conclusion, Earlier, Subject};
+use sleuth_text::question::is_name;
+use sleuth_text::scan::is_among;
 
 const ORDINALS: &str = "first second third fourth fifth sixth seventh eighth ninth tenth";
 /// What "this" or "the second" may be followed by.

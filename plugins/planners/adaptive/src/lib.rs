@@ -18,9 +18,10 @@ mod tests;
 mod ties;
 mod understand;
 
-use sleuth_heuristics::{output, question};
 use sleuth_routing::Router;
 use sleuth_sdk::{Conclusion, Descriptor, Investigation, Planner};
+use sleuth_text::question;
+use sleuth_traces::output;
 
 use crate::follow_up::Memory;
 

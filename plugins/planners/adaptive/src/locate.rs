@@ -1,7 +1,9 @@
 //! Finds code: by a file's name, then by a definition's, then by ranking the text.
 
-use sleuth_heuristics::{paths, question, words};
+use sleuth_paths as paths;
 use sleuth_sdk::{Call, Citation, Conclusion, Investigation, Report, Subject, Value, json};
+use sleuth_text::question;
+use sleuth_text::words;
 
 use crate::sought::Sought;
 use crate::{pasted, ranked};
@@ -59,7 +61,7 @@ pub async fn add_place(
         Some(defined) => defined,
         None => locate(investigation, written).await,
     };
-    let Some(place) = found.results.first().filter(|_| found.sufficient_evidence) else {
+    let (Some(place), true) = (found.results.first(), found.sufficient_evidence) else {
         return Err(Box::new(found));
     };
     let details = [

@@ -1,9 +1,10 @@
 //! Text that was pasted rather than asked: a stack trace, a compiler's error, a test's output or a
 //! line of a log, with any words around it.
 
-use sleuth_heuristics::text::is_among;
-use sleuth_heuristics::{frames, words};
 use sleuth_sdk::{Citation, Conclusion, Investigation, json};
+use sleuth_text::scan::is_among;
+use sleuth_text::words;
+use sleuth_traces::frames;
 
 use crate::locate;
 

@@ -51,9 +51,10 @@ pub async fn follow(investigation: &Investigation, routes: &mut [Route]) -> Opti
         }
         let concluded = match tool.has_role(review::ROLE) {
             true => Ok(review::run(investigation, call.arguments.clone()).await),
-            false => {
-                readings::concluding(investigation, investigation.call(reason, call.clone()).await)
-            }
+            false => readings::conclusion_or_refusal(
+                investigation,
+                investigation.call(reason, call.clone()).await,
+            ),
         };
         if let Ok(mut conclusion) = concluded {
             conclusion.confidence *= certainty;

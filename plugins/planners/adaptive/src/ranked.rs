@@ -1,14 +1,16 @@
 //! Ranked search, tried again with mended spelling when its evidence is thin.
 
-use sleuth_heuristics::paths::{self, Role};
-use sleuth_heuristics::{prose, question, words};
+use sleuth_paths::{self as paths, Role};
 use sleuth_sdk::{Citation, Conclusion, Investigation, Report, Value, json};
+use sleuth_text::prose;
+use sleuth_text::question;
+use sleuth_text::words;
 
 use crate::sought::Sought;
 
-const MOST_WORDS_MENDED: usize = 3;
+const MOST_WORDS_CORRECTED: usize = 3;
 /// Below this confidence the answer is a guess, and lists more candidates.
-const A_GUESS: f64 = 0.35;
+const LOW_CONFIDENCE: f64 = 0.35;
 /// With this much, one place is shown beside the best.
 const CLEAR: f64 = 0.7;
 /// An answer is replaced by that for another spelling only if that is so many times as sure.
@@ -31,10 +33,13 @@ pub async fn search(
     let mut query = sought.query.clone();
     let mut report = with_implementation_first(rank(reason, &query).await, by_name);
     if sought.kind == Some("tests") {
-        report = with_namesake_test_first(report, &sought.subject);
+        report = with_matching_test_file_first(report, &sought.subject);
     }
     let unmatched = strings(&report, "unmatched");
-    if !is_thin(&report) || unmatched.is_empty() || unmatched.len() > MOST_WORDS_MENDED {
+    if !has_little_evidence(&report)
+        || unmatched.is_empty()
+        || unmatched.len() > MOST_WORDS_CORRECTED
+    {
         return conclude(report);
     }
 
@@ -60,7 +65,7 @@ pub async fn search(
         // A word that merely looks like another is too little to overturn a refusal with a guess.
         let is_convincing = match report.confidence {
             Some(before) => mended.confidence.is_some_and(|after| after > CLEARLY_BETTER * before),
-            None => unmatched.len() <= meant.len() + 1 && !is_thin(&mended),
+            None => unmatched.len() <= meant.len() + 1 && !has_little_evidence(&mended),
         };
         if mended.is_answered() && is_convincing {
             let mut conclusion = conclude(mended);
@@ -79,8 +84,8 @@ pub async fn search(
     }
 }
 
-fn is_thin(report: &Report) -> bool {
-    !report.is_answered() || report.confidence.is_some_and(|confidence| confidence < A_GUESS)
+fn has_little_evidence(report: &Report) -> bool {
+    !report.is_answered() || report.confidence.is_some_and(|confidence| confidence < LOW_CONFIDENCE)
 }
 
 /// A header is named for its subject more exactly than the file that implements it, and wins by that.
@@ -105,7 +110,7 @@ fn with_implementation_first(mut report: Report, by_name: Option<&str>) -> Repor
 }
 
 /// The tests for `cart` are in `cart_test.go`, however often other tests use the word.
-fn with_namesake_test_first(mut report: Report, subject: &str) -> Report {
+fn with_matching_test_file_first(mut report: Report, subject: &str) -> Report {
     let is_namesake = |result: &Citation| {
         let mut parts = words::split(paths::name(result.path.as_deref().unwrap_or_default()));
         parts.pop();
@@ -130,12 +135,14 @@ fn conclude(report: Report) -> Conclusion {
         );
     }
     if !unmatched.is_empty() {
-        let words = prose::names(unmatched.iter().take(MOST_WORDS_MENDED), "or");
+        let words = prose::names(unmatched.iter().take(MOST_WORDS_CORRECTED), "or");
         conclusion.conclusion += &format!(" Nothing here mentions {words}.");
     }
     match conclusion.confidence {
         CLEAR.. => conclusion.shortlist(2).reason("One place leads the others."),
-        A_GUESS.. => conclusion.shortlist(3).reason("One place leads, but others come close."),
+        LOW_CONFIDENCE.. => {
+            conclusion.shortlist(3).reason("One place leads, but others come close.")
+        }
         _ => conclusion.shortlist(4).reason("No place stands out, so the best few are shown."),
     }
 }

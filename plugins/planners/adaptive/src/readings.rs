@@ -1,10 +1,10 @@
 //! Carries out one reading of a question.
 
-use sleuth_heuristics::prose;
-use sleuth_heuristics::text::is_among;
 use sleuth_review_report as review;
 use sleuth_routing::{Hole, Reading, Signal};
 use sleuth_sdk::{Call, Conclusion, Investigation, Report, Status, Subject, Value, json};
+use sleuth_text::prose;
+use sleuth_text::scan::is_among;
 
 use crate::follow_up::Memory;
 use crate::sought::Sought;
@@ -37,7 +37,7 @@ pub fn is_definition(reading: &Reading<'_>) -> bool {
         && !arguments.contains_key("subtypes")
 }
 
-pub async fn carry_out(
+pub async fn execute(
     investigation: &Investigation,
     reading: &Reading<'_>,
     memory: &Memory,
@@ -107,8 +107,8 @@ async fn attempt(
         };
     }
     // An installed tool with a built-in's role is called in its place.
-    if let Some(first) =
-        tool.roles.first().filter(|_| tool.built_in).and_then(|it| investigation.tool_for(it))
+    if tool.built_in
+        && let Some(first) = tool.roles.first().and_then(|it| investigation.tool_for(it))
     {
         call.tool.clone_from(&first.name);
     }
@@ -122,7 +122,7 @@ async fn attempt(
         }
     }
     let report = investigation.call(&reading.reason, call.clone()).await;
-    match concluding(investigation, report) {
+    match conclusion_or_refusal(investigation, report) {
         Ok(mut conclusion) => {
             conclusion.confidence *= certainty;
             conclusion.subject =
@@ -134,7 +134,10 @@ async fn attempt(
 }
 
 /// The report as the answer, or else why the tool declined.
-pub fn concluding(investigation: &Investigation, report: Report) -> Result<Conclusion, String> {
+pub fn conclusion_or_refusal(
+    investigation: &Investigation,
+    report: Report,
+) -> Result<Conclusion, String> {
     let is_built_in =
         investigation.tools.iter().any(|tool| tool.name == report.tool && tool.built_in);
     match report.status {

@@ -1,7 +1,8 @@
 //! What a search is after: its subject, and the kind of file that would answer it.
 
-use sleuth_heuristics::{question, words};
 use sleuth_sdk::Value;
+use sleuth_text::question;
+use sleuth_text::words;
 
 /// The kinds of file that the role `ranked-search` knows, apart from source.
 const KINDS: [&str; 5] = ["tests", "docs", "examples", "config", "source-or-config"];

@@ -80,8 +80,10 @@ pub async fn answer(
         |it: &&Reading<'_>| !it.is_fallback && readings[0].score - it.score < PLAUSIBLE;
     let tools = readings.iter().take_while(is_plausible).take(MOST_READINGS_TRIED);
     for (at, reading) in tools.enumerate() {
-        match readings::carry_out(investigation, reading, memory).await {
-            Attempt::Concluded(conclusion) => return with_rival(*conclusion, &readings[at..]),
+        match readings::execute(investigation, reading, memory).await {
+            Attempt::Concluded(conclusion) => {
+                return with_other_reading(*conclusion, &readings[at..]);
+            }
             Attempt::Declined(refusal) => declined = declined.or(refusal),
         }
     }
@@ -92,11 +94,14 @@ pub async fn answer(
     // A search would answer another question than the one that was plainly asked.
     let is_plain =
         readings.get(search).is_none_or(|search| readings[0].score - search.score > CLOSE);
-    if let Some(refusal) = declined.filter(|_| is_plain) {
+    if is_plain && let Some(refusal) = declined {
         return *refusal;
     }
     let asked = readings.get(search).and_then(|search| search.arguments["query"].as_str());
-    with_rival(locate::search(investigation, asked.unwrap_or(&question)).await, &readings[search..])
+    with_other_reading(
+        locate::search(investigation, asked.unwrap_or(&question)).await,
+        &readings[search..],
+    )
 }
 
 async fn ask_which(investigation: &Investigation, readings: &mut [Reading<'_>]) {
@@ -130,7 +135,7 @@ fn is_definition_or_search(a: &Reading<'_>, b: &Reading<'_>) -> bool {
     locates(a) && locates(b)
 }
 
-fn with_rival(mut conclusion: Conclusion, readings: &[Reading<'_>]) -> Conclusion {
+fn with_other_reading(mut conclusion: Conclusion, readings: &[Reading<'_>]) -> Conclusion {
     if let [taken, next, ..] = readings
         && taken.score - next.score < CLOSE
         && next.missing.is_none()

@@ -1,9 +1,11 @@
 //! `classic`: what a person does at a shell. Look for a file by name, grep only if there is none,
 //! and read what turned up. It is the baseline that other planners are measured against.
 
-use sleuth_heuristics::paths::{self, Role};
-use sleuth_heuristics::{prose, question, words};
+use sleuth_paths::{self as paths, Role};
 use sleuth_sdk::{Citation, Conclusion, Descriptor, Investigation, Planner, Status, json};
+use sleuth_text::prose;
+use sleuth_text::question;
+use sleuth_text::words;
 
 const MOST_TERMS: usize = 8;
 const LINES_READ: u32 = 40;

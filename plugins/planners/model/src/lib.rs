@@ -5,8 +5,9 @@
 mod calls;
 mod findings;
 
-use sleuth_heuristics::{prose, question};
 use sleuth_sdk::{Conclusion, Descriptor, Investigation, Planner, Prompt, json};
+use sleuth_text::prose;
+use sleuth_text::question;
 
 use self::calls::Calls;
 use self::findings::{Findings, NOT_FOUND, quoted};

@@ -1,5 +1,8 @@
 //! `change`: questions about uncommitted work, a branch, a commit or a range.
 
+#[cfg(test)]
+mod tests;
+
 use sleuth_change::{Change, Question, Subject};
 use sleuth_sdk::{Descriptor, Error, Report, Result, Status, Tool};
 

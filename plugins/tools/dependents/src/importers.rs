@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use sleuth_code_graph::{File, Graph, Language, Symbol, Unparsed};
-use sleuth_heuristics::paths::{self, Role};
-use sleuth_heuristics::text::{any_of, around, first_word, is_among};
+use sleuth_code_graph::{File, Graph, Language, Symbol};
+use sleuth_graph_report::Unparsed;
+use sleuth_paths::{self as paths, Role};
 use sleuth_sdk::Result;
 use sleuth_sdk::search::{self, Hit, Pattern};
 use sleuth_sdk::syntax::Imported;
+use sleuth_text::scan::{any_of, around, first_word, is_among};
 
 use crate::Subject;
 
@@ -77,10 +78,10 @@ pub fn find(graph: &Graph, subject: &Subject) -> Result<(Vec<Importer>, usize)> 
                 let is_offered =
                     offered.iter().any(|symbol| Some(&symbol.name) == import.name.as_ref());
                 files.iter().any(|path| own.contains(path))
-                    || name
-                        .filter(|_| is_offered)
-                        .and_then(|name| graph.offered_by(&file, name))
-                        .is_some_and(|symbol| own.contains(&*symbol.file.path))
+                    || is_offered
+                        && name
+                            .and_then(|name| graph.offered_by(&file, name))
+                            .is_some_and(|symbol| own.contains(&*symbol.file.path))
             };
             let imports: Vec<_> = file.imports.iter().filter(leads_there).collect();
             importers.extend(
@@ -261,7 +262,10 @@ fn by_path(
     name: &str,
     own: &BTreeSet<&str>,
 ) -> Option<Importer> {
-    hits.iter().filter(|_| file.language == Language::Rust).find_map(|hit| {
+    if file.language != Language::Rust {
+        return None;
+    }
+    hits.iter().find_map(|hit| {
         let (before, after) = around(&hit.text, name).find(|(_, after)| after.starts_with("::"))?;
         let start = before
             .trim_end_matches(|letter: char| letter.is_alphanumeric() || "_:".contains(letter))

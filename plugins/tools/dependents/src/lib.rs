@@ -4,12 +4,14 @@ mod descriptor;
 mod importers;
 mod manifests;
 mod requirements;
+#[cfg(test)]
+mod tests;
 
-use sleuth_code_graph::layout::{self, not_applicable};
 use sleuth_code_graph::{Graph, Modules};
-use sleuth_heuristics::paths::{self, Role};
-use sleuth_heuristics::prose::{self, count, shortened};
+use sleuth_graph_report::layout::{self, not_applicable};
+use sleuth_paths::{self as paths, Role};
 use sleuth_sdk::{Citation, Descriptor, Report, Result, Status, Tool};
+use sleuth_text::prose::{self, count, shortened};
 
 use crate::importers::Importer;
 use crate::manifests::Declaration;
@@ -101,7 +103,7 @@ impl Tool for Dependents {
 
 fn subject<'a>(graph: &'a Graph, word: &'a str) -> Subject<'a> {
     let modules = &graph.modules;
-    let mut files = modules.described_by(word);
+    let mut files = modules.files_matching(word);
     let package =
         modules.package_folder(word).or_else(|| modules.package_folder(&word.replace('-', "_")));
     let source = files.first().copied().filter(|path| paths::role(path) == Role::Source);
@@ -109,9 +111,8 @@ fn subject<'a>(graph: &'a Graph, word: &'a str) -> Subject<'a> {
         Some(path) => {
             let is_go_package =
                 path.ends_with(".go") && paths::name(paths::folder(path)) == paths::stem(path);
-            ((paths::stands_for_folder(path) || is_go_package)
-                && !word.ends_with(paths::name(path)))
-            .then(|| paths::folder(path))
+            ((paths::is_folder_index(path) || is_go_package) && !word.ends_with(paths::name(path)))
+                .then(|| paths::folder(path))
         }
         None => modules.folder_ending(word),
     });
@@ -120,7 +121,8 @@ fn subject<'a>(graph: &'a Graph, word: &'a str) -> Subject<'a> {
         .into_iter()
         .filter(|path| paths::role(path) == Role::Source)
         .collect();
-    match (folder, source.or(files.first().copied().filter(|_| word.contains(['.', '/'])))) {
+    let any_file = if word.contains(['.', '/']) { files.first().copied() } else { None };
+    match (folder, source.or(any_file)) {
         (Some(folder), _) => Subject {
             name: if package.is_some() { word } else { paths::name(folder) },
             label: if package.is_some() { format!("`{word}`") } else { format!("{folder}/") },

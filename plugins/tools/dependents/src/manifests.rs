@@ -1,10 +1,11 @@
 //! The manifests that declare a dependency on a package.
 
-use sleuth_heuristics::paths::{self, Role};
-use sleuth_heuristics::text::escaped;
+use sleuth_manifests::Ecosystem;
+use sleuth_paths::{self as paths, Role};
 use sleuth_sdk::search::{self, Hit, Pattern};
-use sleuth_sdk::types::{Scope, Span};
+use sleuth_sdk::types::Scope;
 use sleuth_sdk::{Result, files};
+use sleuth_text::scan::escaped;
 
 pub struct Declaration {
     pub path: String,
@@ -35,51 +36,22 @@ pub fn declaring(package: &str) -> Result<Vec<Declaration>> {
 }
 
 fn is_dependency(hit: &Hit, package: &str) -> bool {
-    let line = hit.text.trim().to_lowercase();
-    let says_so =
-        |text: &str| ["depend", "require"].iter().any(|word| text.to_lowercase().contains(word));
-    let opens_with_it = || {
-        let key = line.trim_start_matches(['"', '\'']).replace('_', "-");
-        key.starts_with(&package.to_lowercase().replace('_', "-"))
-    };
-    // The nearest line above that opens a table or a list, and for TOML the table around that.
-    let headings = |opens: fn(&str) -> bool| {
-        let above =
-            files::read(&hit.path, Some(Span { start_line: 1, end_line: hit.line }), 1 << 20)
-                .map(|file| file.text)
-                .unwrap_or_default();
-        above.lines().rev().find(|line| opens(line.trim())).is_some_and(says_so)
-    };
-    match paths::name(&hit.path) {
-        _ if line.starts_with('#') || line.starts_with("//") => false,
-        "go.mod" => !line.starts_with("module"),
-        "Cargo.toml" => {
-            (opens_with_it() || line.starts_with('[')) && headings(|line| line.starts_with('['))
-        }
-        "package.json" | "composer.json" => {
-            says_so(&line)
-                || (opens_with_it() || line.contains('/')) && headings(|line| line.ends_with('{'))
-        }
-        "pyproject.toml" | "setup.py" | "setup.cfg" => {
-            says_so(&line)
-                || opens_with_it()
-                    && (headings(|line| line.ends_with(['[', '=']))
-                        || headings(|line| line.starts_with('[')))
-        }
-        name if name.starts_with("requirements") => opens_with_it(),
-        _ => {
-            says_so(&line)
-                || [
-                    "gem ",
-                    "artifactid",
-                    "reference",
-                    "implementation",
-                    "api",
-                    "find_package",
-                    "link_libraries",
-                ]
-                .iter()
-                .any(|word| line.contains(word))
-        }
+    let Ok(file) = files::read(&hit.path, None, 1 << 20) else { return false };
+    let manifest = sleuth_manifests::read(&hit.path, &file.text);
+    if manifest.ecosystem == Ecosystem::Other {
+        let line = hit.text.trim().to_lowercase();
+        let words = ["depend", "require", "find_package", "link_libraries"];
+        return !line.starts_with('#') && words.iter().any(|word| line.contains(word));
     }
+    let key = |name: &str| name.to_lowercase().replace('_', "-");
+    // A name may have its vendor or group before it, and in Go its major version after it.
+    let is_it = |name: &str| {
+        format!("/{}/", key(name).replace(':', "/")).contains(&format!("/{}/", key(package)))
+    };
+    // A table in XML or TOML starts a line or two above the name.
+    let is_here = |line: u32| hit.line.abs_diff(line) <= 2;
+    manifest
+        .dependencies
+        .iter()
+        .any(|it| is_here(it.line) && (is_it(&it.name) || it.alias.as_deref().is_some_and(is_it)))
 }

@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use sleuth_code_graph::layout::{self, not_applicable};
 use sleuth_code_graph::{Graph, Language};
-use sleuth_heuristics::paths;
-use sleuth_heuristics::prose::{count, shortened};
-use sleuth_heuristics::text::{first_word, is_among};
+use sleuth_graph_report::layout::{self, not_applicable};
+use sleuth_paths as paths;
 use sleuth_sdk::{Citation, Report, Status};
+use sleuth_text::prose::{count, shortened};
+use sleuth_text::scan::{first_word, is_among};
 
 use crate::Subject;
 

@@ -1,7 +1,7 @@
 //! The files that define a project's CI jobs.
 
-use sleuth_heuristics::prose::count;
 use sleuth_sdk::{Citation, Report};
+use sleuth_text::prose::count;
 
 use crate::survey::Survey;
 
@@ -30,7 +30,7 @@ const CHECKS: [&str; 10] =
     ["ci", "test", "build", "check", "main", "lint", "pull", "pr", "config", "run"];
 
 fn rank(path: &str) -> Option<usize> {
-    let words = sleuth_heuristics::words::split(sleuth_heuristics::paths::stem(path));
+    let words = sleuth_text::words::split(sleuth_paths::stem(path));
     CHECKS.iter().position(|check| words.iter().any(|word| word.trim_end_matches('s') == *check))
 }
 

@@ -1,13 +1,15 @@
 //! Where programs and libraries start.
 
-use sleuth_heuristics::paths::{self, Role};
-use sleuth_heuristics::prose::{count, list};
+use sleuth_manifests::Fact;
+use sleuth_manifests::Package;
+use sleuth_paths::joined;
+use sleuth_paths::{self as paths, Role};
 use sleuth_sdk::search::{self, Pattern};
 use sleuth_sdk::types::Scope;
 use sleuth_sdk::{Citation, Report, Status};
+use sleuth_text::prose::{count, list};
 
-use crate::packages::Package;
-use crate::survey::{self, Fact, Survey, joined};
+use crate::survey::{self, Survey};
 
 const SHOWN: usize = 20;
 /// Programs in these languages start in a file of any name.
@@ -37,11 +39,13 @@ pub fn report(survey: &Survey) -> Report {
 pub fn find(survey: &Survey) -> Vec<Fact> {
     let is_own = |path: &str| {
         survey.role(path) == Role::Source
-            && !paths::is_chore(survey::relative(path, &survey.folder))
+            && !paths::is_dev_script(paths::relative(path, &survey.folder))
     };
     let mut packages: Vec<_> = survey
         .packages_here()
-        .filter(|it| !paths::is_chore(&it.manifest) && paths::role(&it.manifest) != Role::Example)
+        .filter(|it| {
+            !paths::is_dev_script(&it.manifest) && paths::role(&it.manifest) != Role::Example
+        })
         .collect();
     let namesake = crate::packages::namesake(survey).map(|it| &it.manifest);
     packages.sort_by_key(|it| {
@@ -66,7 +70,7 @@ pub fn find(survey: &Survey) -> Vec<Fact> {
             search::grep(&Pattern::regex(MAIN), &Scope::globs(SEARCHED), 1, 500).map(|it| it.hits);
         let mut hits = hits.unwrap_or_default();
         hits.retain(|hit| paths::is_within(&hit.path, &survey.folder) && is_own(&hit.path));
-        hits.sort_by_key(|hit| survey::depth(&hit.path));
+        hits.sort_by_key(|hit| paths::depth(&hit.path));
         programs.extend(hits.iter().map(|hit| Citation::line(&hit.path, hit.line)));
     }
     entries

@@ -13,6 +13,8 @@ mod overview;
 mod packages;
 mod readme;
 mod survey;
+#[cfg(test)]
+mod tests;
 
 use sleuth_sdk::{Descriptor, Report, Result, Status, Tool};
 

@@ -1,8 +1,8 @@
 //! The terms that a project is under, from its manifest or from the words of its licence files.
 
-use sleuth_heuristics::paths;
-use sleuth_heuristics::prose::{count, list};
+use sleuth_paths as paths;
 use sleuth_sdk::{Citation, Report, Status};
+use sleuth_text::prose::{count, list};
 
 use crate::survey::{self, Survey};
 

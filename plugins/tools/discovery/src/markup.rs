@@ -1,9 +1,6 @@
 //! The plain text of a paragraph in Markdown, HTML or reStructuredText.
 
-use sleuth_heuristics::prose::shortened;
-use sleuth_heuristics::text::after_brackets;
-
-const LONGEST_SENTENCE: usize = 240;
+use sleuth_text::scan::after_group;
 
 #[derive(Default)]
 pub struct Plain {
@@ -19,15 +16,15 @@ pub fn plain(markup: &str) -> Plain {
         let opening = if is_image { &rest[1..] } else { rest };
         let is_tag = first == '<'
             && rest[1..].starts_with(|it: char| it.is_ascii_alphabetic() || "/!".contains(it));
-        if let Some(after) = after_brackets(opening).filter(|_| opening.starts_with('[')) {
-            let target = after_brackets(after).filter(|_| after.starts_with(['(', '[']));
+        if let Some(after) = after_group(opening, &['[']) {
+            let target = after_group(after, &['(', '[']);
             if !is_image {
                 let inner = plain(&opening[1..opening.len() - after.len() - 1]).text;
                 found.linked += if target.is_some() { inner.len() } else { 0 };
                 found.text += &inner;
             }
             rest = target.unwrap_or(after);
-        } else if let Some((tag, after)) = rest.split_once('>').filter(|_| is_tag) {
+        } else if is_tag && let Some((tag, after)) = rest.split_once('>') {
             is_in_anchor = tag.starts_with("<a ") || is_in_anchor && tag != "</a";
             found.text += if tag.starts_with("<br") { " " } else { "" };
             rest = after;
@@ -57,18 +54,10 @@ pub fn plain(markup: &str) -> Plain {
     found
 }
 
-pub fn first_sentence(text: &str) -> String {
-    let ends = |&(at, _): &(usize, &str)| {
-        let word = text[..at].rsplit([' ', '(']).next().unwrap_or_default();
-        !["e.g", "i.e", "etc", "vs", "a.k.a", "aka"].contains(&word)
-            && text[..at].matches(' ').count() >= 2
-    };
-    let end = text.match_indices(". ").find(ends).map_or(text.len(), |(at, _)| at + 1);
-    shortened(text[..end].trim(), LONGEST_SENTENCE)
-}
-
 #[cfg(test)]
 mod tests {
+    use sleuth_text::prose::first_sentence;
+
     use super::*;
 
     #[test]

@@ -1,13 +1,13 @@
 //! The command that runs one test, or one file of tests.
 
-use sleuth_heuristics::paths::{self, Role};
-use sleuth_heuristics::prose::{count, table};
-use sleuth_heuristics::text::escaped;
+use sleuth_paths::{self as paths, Role};
 use sleuth_sdk::search::{self, Pattern};
 use sleuth_sdk::syntax::{self, Definition, Request};
 use sleuth_sdk::types::Scope;
 use sleuth_sdk::{Citation, Report, Result, Status};
 use sleuth_test_runners::{Repository, Test, plan};
+use sleuth_text::prose::{count, table};
+use sleuth_text::scan::escaped;
 
 use crate::survey::Survey;
 

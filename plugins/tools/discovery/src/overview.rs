@@ -1,11 +1,13 @@
 //! The repository, or one folder of it, on one screen.
 
-use sleuth_heuristics::paths::{self, Role};
-use sleuth_heuristics::prose::{count, shortened, table};
+use sleuth_manifests::Fact;
+use sleuth_paths::{self as paths, Role};
+use sleuth_paths::{joined, relative};
 use sleuth_sdk::{Citation, Report};
+use sleuth_text::prose::{count, shortened, table};
 
 use crate::commands::{self, Task};
-use crate::survey::{self, Fact, Survey, joined, relative, tally};
+use crate::survey::{Survey, tally};
 use crate::{architecture, entry_points, readme};
 
 const FOLDERS_SHOWN: usize = 6;
@@ -160,7 +162,7 @@ fn packages(survey: &Survey) -> String {
         (
             it.is_private,
             std::cmp::Reverse(survey.below(it.folder()).len()),
-            survey::depth(&it.manifest),
+            paths::depth(&it.manifest),
         )
     });
     let names: Vec<_> =

@@ -1,11 +1,14 @@
 //! What a README says that its folder is.
 
-use sleuth_heuristics::paths;
-use sleuth_heuristics::text::is_among;
-use sleuth_heuristics::words::{self, folded};
+use sleuth_manifests::Fact;
+use sleuth_paths as paths;
+use sleuth_paths::joined;
+use sleuth_text::prose::first_sentence;
+use sleuth_text::scan::is_among;
+use sleuth_text::words::{self, folded};
 
-use crate::markup::{first_sentence, plain};
-use crate::survey::{self, Fact, Survey, joined};
+use crate::markup::plain;
+use crate::survey::{self, Survey};
 
 /// Headings under which a README speaks of something else than the project.
 const ASIDES: &str = "sponsor sponsors sponsored sponsorship backers supporters donate donations \
@@ -93,9 +96,9 @@ fn purpose_in(text: &str, name: Option<&str>) -> Option<(u32, String)> {
     let is_prose = |paragraph: &&Paragraph| {
         let lower = paragraph.text.to_lowercase();
         let first_word = words::identifiers(&lower).next().unwrap_or_default();
-        let is_aside = !paragraph.is_under_title && heading_has(paragraph, ASIDES);
+        let is_secondary = !paragraph.is_under_title && heading_has(paragraph, ASIDES);
         paragraph.text.split(' ').count() >= 3
-            && !is_aside
+            && !is_secondary
             && !is_among(first_word, POINTERS)
             && (!first_sentence(&lower).ends_with(':')
                 || is_named(paragraph) && lower.contains(" is a"))
@@ -164,12 +167,12 @@ fn paragraphs(text: &str) -> (Vec<Paragraph>, Option<String>) {
         lines.clear();
         if let Some((written, is_top)) = marked {
             heading = plain(written).text;
-            let is_aside = words::split(&heading)
+            let is_secondary = words::split(&heading)
                 .iter()
                 .all(|word| is_among(word, ASIDES) || words::is_filler(word));
             is_under_title = title.is_none()
                 && (is_top || found.is_empty())
-                && (!is_aside || heading.is_empty());
+                && (!is_secondary || heading.is_empty());
             if is_under_title {
                 title = Some(heading.clone());
             }

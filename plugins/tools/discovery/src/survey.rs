@@ -3,29 +3,17 @@
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
-use sleuth_heuristics::paths::{self, Role};
+use sleuth_manifests::Package;
+use sleuth_paths::{self as paths, Role, depth, joined, relative};
 use sleuth_sdk::types::Scope;
-use sleuth_sdk::{Citation, Result, files};
+use sleuth_sdk::{Result, files};
 
-use crate::packages::{self, Package};
+use crate::packages;
 
 const MOST_PATHS: u32 = 300_000;
 const MOST_BYTES: u32 = 256 * 1024;
 /// As MCP clients count them.
 const BYTES_A_TOKEN: usize = 3;
-
-/// Something learnt, and where it was read.
-#[derive(Clone)]
-pub struct Fact {
-    pub text: String,
-    pub source: Citation,
-}
-
-impl Fact {
-    pub fn new(text: impl Into<String>, path: &str, line: u32) -> Self {
-        Self { text: text.into(), source: Citation::line(path, line) }
-    }
-}
 
 pub struct Survey {
     /// All of the repository's, sorted.
@@ -63,7 +51,7 @@ impl Survey {
                 ))
             });
             folders
-                .min_by_key(|&(is_aside, folder)| (is_aside, depth(folder)))
+                .min_by_key(|&(is_secondary, folder)| (is_secondary, depth(folder)))
                 .map(|(_, folder)| folder)
         };
         let found = by_path().or_else(by_package).or_else(by_name).map(str::to_owned);
@@ -134,25 +122,6 @@ impl Survey {
     }
 }
 
-pub fn depth(path: &str) -> usize {
-    path.matches('/').count()
-}
-
-pub fn joined(folder: &str, name: &str) -> String {
-    if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
-}
-
-pub fn relative<'a>(path: &'a str, folder: &str) -> &'a str {
-    path.strip_prefix(folder).unwrap_or(path).trim_start_matches('/')
-}
-
-/// The folders around a path, innermost first. The last is the root, which is empty.
-pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(paths::folder(path)), |folder| {
-        (!folder.is_empty()).then(|| paths::folder(folder))
-    })
-}
-
 /// Empty if the file cannot be read.
 pub fn text(path: &str) -> String {
     files::read(path, None, MOST_BYTES).map(|excerpt| excerpt.text).unwrap_or_default()
@@ -161,10 +130,6 @@ pub fn text(path: &str) -> String {
 /// The file's lines with their numbers.
 pub fn lines(path: &str) -> Vec<(u32, String)> {
     (1..).zip(text(path).lines().map(str::to_owned)).collect()
-}
-
-pub fn indentation(line: &str) -> usize {
-    line.len() - line.trim_start().len()
 }
 
 /// How often each key comes, commonest first.

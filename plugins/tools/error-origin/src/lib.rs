@@ -4,17 +4,19 @@ mod descriptor;
 mod literals;
 mod message;
 mod raising;
+#[cfg(test)]
+mod tests;
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use sleuth_code_graph::layout::{self, not_applicable};
 use sleuth_code_graph::{Graph, Language};
-use sleuth_heuristics::paths::{self, Role};
-use sleuth_heuristics::prose::count;
+use sleuth_graph_report::layout::{self, not_applicable};
+use sleuth_paths::{self as paths, Role};
 use sleuth_sdk::search::{self, Hit, Pattern};
 use sleuth_sdk::types::{Scope, Span};
 use sleuth_sdk::{Citation, Descriptor, Report, Result, Status, Tool, files};
+use sleuth_text::prose::count;
 
 use crate::literals::Template;
 use crate::message::Message;

@@ -2,9 +2,9 @@
 //! source splits across lines or adds together.
 
 use sleuth_code_graph::Language;
-use sleuth_heuristics::text::{after_brackets, first_word};
-use sleuth_heuristics::words::is_identifier_letter;
 use sleuth_sdk::types::Span;
+use sleuth_text::scan::{after_brackets, first_word};
+use sleuth_text::words::is_identifier_letter;
 
 use crate::message::words_of;
 
@@ -130,7 +130,9 @@ fn with_values_marked(content: &str) -> String {
     while let Some(letter) = rest.chars().next() {
         let after = &rest[letter.len_utf8()..];
         let (written, next) = match letter {
-            '\\' if let Some(next) = after_brackets(after).filter(|_| after.starts_with('(')) => {
+            '\\' if after.starts_with('(')
+                && let Some(next) = after_brackets(after) =>
+            {
                 (VALUE, next)
             }
             '\\' => (' ', after.strip_prefix(['n', 't', 'r']).unwrap_or(after)),

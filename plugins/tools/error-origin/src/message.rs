@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use sleuth_heuristics::text::{escaped, has_word};
+use sleuth_text::scan::{escaped, has_word};
 
 const MOST_WORDS: usize = 150;
 /// Fewer letters than this are a common phrase, not a fingerprint.

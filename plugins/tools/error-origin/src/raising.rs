@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use sleuth_code_graph::{File, Graph, Symbol};
-use sleuth_heuristics::text::{first_word, has_word, is_among, last_word};
-use sleuth_heuristics::words;
 use sleuth_sdk::{Citation, Result};
+use sleuth_text::scan::{first_word, has_word, is_among, last_word};
+use sleuth_text::words;
 
 const SHOWN: usize = 3;
 
@@ -60,7 +60,7 @@ pub fn places(graph: &Graph, file: &Rc<File>, start: u32, end: u32) -> Result<Ve
                     .collect());
             }
             // An exception's own constructor holds its text, and is run where the class is raised.
-            graph.owner(function).filter(|_| function.is_constructor())
+            if function.is_constructor() { graph.owner(function) } else { None }
         }
         None if statement.starts_with("#[") => file.symbols().find(|symbol| symbol.line > end),
         None => file.around(start).next().filter(|symbol| !symbol.is_type()),

@@ -3,10 +3,12 @@
 mod descriptor;
 mod names;
 mod programs;
+#[cfg(test)]
+mod tests;
 
-use sleuth_heuristics::prose::{count, shortened};
 use sleuth_sdk::types::Scope;
 use sleuth_sdk::{Citation, Descriptor, Error, Report, Result, Tool, files};
+use sleuth_text::prose::{count, shortened};
 
 use crate::names::Query;
 
@@ -58,7 +60,7 @@ fn find_files(written: &str, implementations_first: bool, limit: usize) -> Resul
     let listing = if is_glob {
         files::paths(&Scope::globs([written]), &[], MOST_PATHS)?
     } else {
-        files::paths(&Scope::all(), &[query.telling_part()], MOST_PATHS)?
+        files::paths(&Scope::all(), &[query.required_substring()], MOST_PATHS)?
     };
     let mut found: Vec<_> = if is_glob {
         listing.paths.iter().map(|path| query.accept(path)).collect()

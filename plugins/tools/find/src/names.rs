@@ -1,7 +1,8 @@
 //! How well a path's words match a query's.
 
-use sleuth_heuristics::paths::{self, Role};
-use sleuth_heuristics::{forms, words};
+use sleuth_paths::{self as paths, Role};
+use sleuth_text::forms;
+use sleuth_text::words;
 use unicode_normalization::UnicodeNormalization;
 
 /// What a word earns in the file's name. In a folder it earns half of that.
@@ -51,7 +52,7 @@ impl Query {
     }
 
     /// A piece that every matching path holds, with which the host narrows the listing.
-    pub fn telling_part(&self) -> String {
+    pub fn required_substring(&self) -> String {
         let longest =
             self.words.iter().map(|word| &word.inflections[0]).max_by_key(|word| word.len());
         longest.map_or_else(|| self.literal.clone(), |word| word.chars().take(3).collect())

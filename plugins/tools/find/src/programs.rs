@@ -1,9 +1,10 @@
 //! Compiled programs, in the repository's build folders or on PATH.
 
-use sleuth_heuristics::prose::count;
-use sleuth_heuristics::{paths, words};
+use sleuth_paths as paths;
 use sleuth_sdk::programs::{self, Program};
 use sleuth_sdk::{Citation, Report, Result};
+use sleuth_text::prose::count;
+use sleuth_text::words;
 
 const MOST_CONSIDERED: u32 = 5000;
 
@@ -19,7 +20,7 @@ pub fn find(name: &str, limit: usize) -> Result<Report> {
     found.sort_by_key(|program| {
         let is_exact = words::folded(&program.name) == words::folded(name);
         (
-            is_by_product(program),
+            is_build_artifact(program),
             program.origin != "repository",
             !is_exact,
             program.path.contains("debug/"),
@@ -38,18 +39,18 @@ pub fn find(name: &str, limit: usize) -> Result<Report> {
     let place = if best.origin == "repository" { "" } else { "on PATH, " };
     Ok(Report::new(format!("{} ({})", count(found.len(), "program"), best.path))
         .headline(format!("The program `{}` is {place}at {}.", best.name, best.path))
-        .confidence(if is_by_product(best) { 0.5 } else { 0.9 })
+        .confidence(if is_build_artifact(best) { 0.5 } else { 0.9 })
         .results(
             found
                 .iter()
-                .filter(|program| is_by_product(best) || !is_by_product(program))
+                .filter(|program| is_build_artifact(best) || !is_build_artifact(program))
                 .take(limit)
                 .map(cite),
         ))
 }
 
 /// Executable, but not what someone means by the program: a library, a script, or a build's step.
-fn is_by_product(program: &Program) -> bool {
+fn is_build_artifact(program: &Program) -> bool {
     let in_scratch_folder =
         ["deps", "incremental", "CMakeFiles"].contains(&paths::name(paths::folder(&program.path)));
     let is_library =

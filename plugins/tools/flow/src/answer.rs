@@ -1,8 +1,9 @@
 //! Lays out a path as numbered steps, each with the line that makes the call.
 
-use sleuth_code_graph::{Symbol, layout};
-use sleuth_heuristics::prose::count;
+use sleuth_code_graph::Symbol;
+use sleuth_graph_report::layout;
 use sleuth_sdk::{Citation, Report, Status};
+use sleuth_text::prose::count;
 
 use crate::dispatch::Site;
 use crate::walk::{Node, Walk};

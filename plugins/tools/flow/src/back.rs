@@ -11,14 +11,14 @@ const WIDEST: usize = 24;
 const MOST_RIVALS: usize = 1;
 const BY_NAME: &str = "by name only: the receiver's type is not known";
 
-pub struct WayBack {
+pub struct CallerPath {
     /// Here an edge leads to the callee.
     pub nodes: Vec<Node>,
     expanded: usize,
     levels: usize,
 }
 
-impl WayBack {
+impl CallerPath {
     pub fn new(goals: &[Symbol]) -> Self {
         let nodes = goals.iter().map(|goal| Node { function: goal.clone(), edge: None }).collect();
         Self { nodes, expanded: 0, levels: 0 }

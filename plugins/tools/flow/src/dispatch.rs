@@ -1,8 +1,8 @@
 //! Calls whose callee is a value, and which of them hands a request to the user's own code.
 
 use sleuth_code_graph::{Meaning, Reference, Symbol};
-use sleuth_heuristics::text::{after_brackets, around, is_among};
-use sleuth_heuristics::words;
+use sleuth_text::scan::{after_brackets, around, is_among};
+use sleuth_text::words;
 
 use crate::walk::Walk;
 
@@ -75,9 +75,9 @@ pub fn likeliest<'a>(walk: &'a Walk, subject: &[String]) -> Option<&'a Site> {
             _ if has(&node.function.name, &subject) || has(&node.function.name, &main_road) => 1,
             _ => -1,
         };
-        let is_aside = has(&site.holder, SIDE_PATHS);
+        let is_secondary = has(&site.holder, SIDE_PATHS);
         Some(holder + path.iter().map(step).sum::<i32>())
-            .filter(|&score| score > 0 && !is_aside && path.len() > 1)
+            .filter(|&score| score > 0 && !is_secondary && path.len() > 1)
     };
     walk.sites
         .iter()

@@ -4,14 +4,16 @@ mod answer;
 mod back;
 mod descriptor;
 mod dispatch;
+#[cfg(test)]
+mod tests;
 mod walk;
 
-use sleuth_code_graph::layout::not_applicable;
 use sleuth_code_graph::{Graph, Symbol, written_name};
-use sleuth_heuristics::paths::Role;
-use sleuth_heuristics::text::is_among;
-use sleuth_heuristics::words;
+use sleuth_graph_report::layout::not_applicable;
+use sleuth_paths::Role;
 use sleuth_sdk::{Descriptor, Report, Result, Tool};
+use sleuth_text::scan::is_among;
+use sleuth_text::words;
 
 use crate::walk::Walk;
 

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use sleuth_code_graph::{Graph, Meaning, Reference, Symbol};
-use sleuth_heuristics::words;
 use sleuth_sdk::Result;
+use sleuth_text::words;
 
-use crate::back::WayBack;
+use crate::back::CallerPath;
 use crate::dispatch::{self, Site};
 
 pub const DEEPEST: usize = 10;
@@ -63,7 +63,7 @@ impl<'a> Walk<'a> {
     /// The position of a goal, once a path to it is among the nodes. The search works from both
     /// ends, always at the narrower one.
     pub fn search(&mut self, goals: &[Symbol]) -> Result<Option<usize>> {
-        let mut back = WayBack::new(goals);
+        let mut back = CallerPath::new(goals);
         // Where every call needs a search, the walk back does that work more narrowly.
         self.seeks_callees = !goals.iter().any(|goal| goal.file.language.has_global_names());
         self.advance()?;

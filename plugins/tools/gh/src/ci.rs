@@ -1,8 +1,8 @@
 //! Whether CI passes and, if it does not, which step fails and what that printed.
 
-use sleuth_heuristics::prose::{count, list, shortened};
 use sleuth_sdk::Citation;
 use sleuth_sdk::forge::{self, Check, Run};
+use sleuth_text::prose::{count, list, shortened};
 
 use crate::{Answer, Outcome, day, quoted};
 

@@ -1,8 +1,8 @@
 //! Pull requests and issues.
 
-use sleuth_heuristics::prose::count;
 use sleuth_sdk::Citation;
 use sleuth_sdk::forge::{self, Item};
+use sleuth_text::prose::count;
 
 use crate::{Answer, Arguments, DEFAULT_LIMIT, Outcome, State, ci, day, quoted};
 
@@ -34,7 +34,7 @@ pub fn many(kind: &str, arguments: &Arguments) -> Outcome {
     });
     answer.paragraph(
         found.items.iter().map(|item| {
-            format!("#{}  {}  ({})", item.number, item.title, particulars(item, state))
+            format!("#{}  {}  ({})", item.number, item.title, item_details(item, state))
         }),
     );
     answer.results.extend(found.items.iter().map(|item| citation(kind, item)));
@@ -47,7 +47,7 @@ pub fn one(kind: &str, number: u64) -> Outcome {
     let noun = if kind == "issue" { "Issue" } else { "Pull request" };
     let state = if item.state == "draft" { "a draft" } else { &item.state };
     let mut answer = Answer::new(format!("{noun} #{number}, \"{}\", is {state}.", item.title));
-    answer.paragraph([particulars(item, &item.state), item.url.clone()]);
+    answer.paragraph([item_details(item, &item.state), item.url.clone()]);
     let is_cut = details.truncated || details.body.lines().nth(BODY_LINES).is_some();
     answer
         .paragraph(details.body.lines().take(BODY_LINES).chain(is_cut.then_some("…")).map(quoted));
@@ -65,7 +65,7 @@ pub fn one(kind: &str, number: u64) -> Outcome {
 }
 
 /// Who, when and with what labels; and the state, unless it is the one that is `understood`.
-fn particulars(item: &Item, understood: &str) -> String {
+fn item_details(item: &Item, understood: &str) -> String {
     let state = (item.state != understood).then(|| item.state.clone());
     let author = (!item.author.is_empty()).then(|| format!("by {}", item.author));
     let parts = state.into_iter().chain(author).chain([format!("updated {}", day(&item.updated))]);

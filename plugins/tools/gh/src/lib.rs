@@ -5,10 +5,12 @@ mod ci;
 mod descriptor;
 mod items;
 mod phrases;
+#[cfg(test)]
+mod tests;
 
 use sleuth_change::Question;
-use sleuth_heuristics::prose::{count, day, quoted};
 use sleuth_sdk::{Citation, Descriptor, Error, Report, Result, Status, Tool, forge, types};
+use sleuth_text::prose::{count, day, quoted};
 
 const DEFAULT_LIMIT: u32 = 20;
 

@@ -1,8 +1,8 @@
 //! Builds a report: its sentences, and a result for each commit and place that they name.
 
-use sleuth_heuristics::prose::{self, count};
 use sleuth_sdk::git::{Commit, Moment, Reference, Stop};
 use sleuth_sdk::{Citation, Report, Status, Value, types};
+use sleuth_text::prose::{self, count};
 
 use crate::pull_request::PullRequest;
 

@@ -1,8 +1,8 @@
 //! What a call may say, and which of that each operation takes.
 
-use sleuth_heuristics::prose;
-use sleuth_heuristics::text::is_among;
 use sleuth_sdk::{Error, Result};
+use sleuth_text::prose;
+use sleuth_text::scan::is_among;
 
 #[derive(serde::Deserialize, schemars::JsonSchema)]
 pub struct Arguments {

@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 
-use sleuth_heuristics::prose::{count, list};
 use sleuth_sdk::git::{self, Attributions, Commit};
+use sleuth_text::prose::{count, list};
 
 use crate::answer::{Answer, Failure, Outcome, at_most, body, mention, row, stop_sentence};
 use crate::place::Place;

@@ -1,8 +1,8 @@
 //! What differs: one commit, uncommitted work, or two revisions.
 
-use sleuth_heuristics::prose::{count, quoted};
 use sleuth_sdk::git::{self, Change, Changes, Comparison};
 use sleuth_sdk::{Value, json};
+use sleuth_text::prose::{count, quoted};
 
 use crate::answer::{Answer, Outcome, body, commit_result, first_of, mention, result};
 use crate::names;

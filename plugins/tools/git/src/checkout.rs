@@ -1,8 +1,8 @@
 //! Where things stand: the status, the current branch, and the branches and tags.
 
-use sleuth_heuristics::prose::{count, list};
 use sleuth_sdk::git::{self, Checkout, Pending, Selection};
 use sleuth_sdk::json;
+use sleuth_text::prose::{count, list};
 
 use crate::answer::{Answer, Outcome, at_most, day, first_of, made, reference_result, result};
 use crate::names;

@@ -2,8 +2,8 @@
 
 use jiff::civil::DateTime;
 use sleuth_dates::{self as dates, Period};
-use sleuth_heuristics::text::is_among;
 use sleuth_sdk::git;
+use sleuth_text::scan::is_among;
 
 use crate::answer::{Failure, Outcome};
 use crate::names;
@@ -155,8 +155,8 @@ impl Parser<'_> {
 
     /// In "the history folder" or "the dec module", a word is a path whatever else it could mean.
     fn called_a_path(&self, at: usize) -> Outcome<Option<String>> {
-        let is_called_so = self.lowered.get(at + 1).is_some_and(|next| is_among(next, PATH_NOUNS));
-        if is_called_so && !is_among(self.lowered[at], "the a this our my in") {
+        let has_that_name = self.lowered.get(at + 1).is_some_and(|next| is_among(next, PATH_NOUNS));
+        if has_that_name && !is_among(self.lowered[at], "the a this our my in") {
             return names::path(self.words[at]);
         }
         Ok(None)

@@ -1,8 +1,8 @@
 //! The comments at a place that may say why the code is as it is.
 
-use sleuth_heuristics::lines::{Part, Sketch};
-use sleuth_heuristics::text::has_word;
 use sleuth_sdk::types::Span;
+use sleuth_sketch::lines::{Part, Sketch};
+use sleuth_text::scan::has_word;
 
 /// Words with which a comment gives a reason, rather than describing the code.
 const REASONS: &str = "because|since|so that|so we|so it|so the|otherwise|in order to|to avoid|avoids|\

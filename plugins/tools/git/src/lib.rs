@@ -22,6 +22,8 @@ mod pull_request;
 mod released;
 mod scope;
 mod snapshot;
+#[cfg(test)]
+mod tests;
 mod versions;
 mod why;
 

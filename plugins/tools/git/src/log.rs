@@ -1,8 +1,8 @@
 //! What happened: lists of commits, the last one, and totals by author and by file.
 
-use sleuth_heuristics::prose::{count, list};
 use sleuth_sdk::git::{self, Contributor, Selection, Totals};
 use sleuth_sdk::{Citation, json};
+use sleuth_text::prose::{count, list};
 
 use crate::answer::{
     Answer, Failure, Outcome, commits_found, day, first_of, mention, result, row, stop_sentence,

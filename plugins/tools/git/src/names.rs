@@ -1,6 +1,6 @@
 //! What a word in a question names in this repository: a path, a revision, a release or a person.
 
-use sleuth_heuristics::path_names;
+use sleuth_paths::short_names;
 use sleuth_sdk::git::{self, Reference, Selection};
 use sleuth_sdk::{files, types};
 
@@ -38,7 +38,7 @@ pub fn path(name: &str) -> Outcome<Option<String>> {
     }
     let wanted = name.trim_matches('/').to_lowercase();
     let listing = files::paths(&types::Scope::all(), std::slice::from_ref(&wanted), 2000)?;
-    if let Some(best) = path_names::matching(&wanted, &listing.paths).first() {
+    if let Some(best) = short_names::matching(&wanted, &listing.paths).first() {
         return Ok(Some((*best).to_owned()));
     }
     let looks_like_path = name.contains(['/', '.']) && !name.contains(' ');

@@ -20,7 +20,7 @@ impl Arguments {
             Operation::Churn => log::churn(&self.scope()?, self.limit),
             Operation::Contributors => {
                 match self.subject.is_some() || self.symbol.is_some() || self.start_line.is_some() {
-                    true => self.about_place(blame::who, contributors),
+                    true => self.blame_or_log(blame::who, contributors),
                     false => contributors(self.scope()?),
                 }
             }
@@ -33,9 +33,9 @@ impl Arguments {
             Operation::CurrentBranch => checkout::branch(),
             Operation::Branches => checkout::branches(self.limit),
             Operation::Tags => checkout::tags(self.limit),
-            Operation::Blame => self.about_place(blame::who, contributors),
+            Operation::Blame => self.blame_or_log(blame::who, contributors),
             Operation::Why => {
-                self.about_place(why::why, |scope| origin::path_added(&scope.selection.paths[0]))
+                self.blame_or_log(why::why, |scope| origin::path_added(&scope.selection.paths[0]))
             }
             Operation::LastChanged => match self.place()? {
                 place if place.lines.is_some() => blame::latest(place),
@@ -132,7 +132,9 @@ impl Arguments {
 
     /// A path that the subject spells out comes before the planner's guess at what it means.
     fn place(&self) -> Outcome<Place> {
-        if let Some(place) = self.subject.as_deref().map(Place::spelt_out).transpose()?.flatten() {
+        if let Some(place) =
+            self.subject.as_deref().map(Place::from_explicit_path).transpose()?.flatten()
+        {
             return Ok(place);
         }
         let Some(path) = self.path.clone() else {
@@ -151,7 +153,7 @@ impl Arguments {
     }
 
     /// Lines can be blamed. A folder, or a file that is gone, has only commits.
-    fn about_place(
+    fn blame_or_log(
         &self,
         of_file: fn(Place) -> Outcome<Answer>,
         otherwise: impl FnOnce(Scope) -> Outcome<Answer>,
@@ -166,7 +168,7 @@ impl Arguments {
 
     fn added(&self) -> Outcome<Answer> {
         let subject = self.subject()?;
-        match Place::spelt_out(subject)? {
+        match Place::from_explicit_path(subject)? {
             Some(place) if place.lines.is_none() => return origin::path_added(&place.path),
             None if self.path.is_none() => {}
             _ => return origin::place_added(self.place()?),

@@ -1,10 +1,10 @@
 //! When something was added or removed, and the first release that has the change.
 
-use sleuth_heuristics::prose::shortened;
-use sleuth_heuristics::question::name_parts;
 use sleuth_sdk::git::{self, Commit, Selection, StringChange};
 use sleuth_sdk::search::{self, Pattern};
 use sleuth_sdk::types;
+use sleuth_text::prose::shortened;
+use sleuth_text::question::name_parts;
 
 use crate::answer::{Answer, Failure, Outcome, mention, stop_sentence};
 use crate::blame::Origins;
@@ -144,7 +144,7 @@ fn earliest(text: &str, options: &[&str]) -> Outcome<Option<StringChange>> {
 
 /// When a file was deleted, or the last of some text was.
 pub fn removed(subject: &str) -> Outcome<Answer> {
-    if let Some(Place { path, .. }) = Place::spelt_out(subject)? {
+    if let Some(Place { path, .. }) = Place::from_explicit_path(subject)? {
         if names::exact_path(&path).is_some() {
             return Ok(Answer::new(format!("{path} has not been removed: it is still there.")));
         }

@@ -1,18 +1,18 @@
 //! The file, folder or lines that a question is about.
 
-use sleuth_heuristics::definitions::KEYWORDS;
-use sleuth_heuristics::paths::{self, Role};
-use sleuth_heuristics::question::{is_name, name_parts, without_sorts};
-use sleuth_heuristics::text::{any_of, escaped, is_among};
+use sleuth_paths::{self as paths, Role};
 use sleuth_sdk::search::{self, Pattern};
 use sleuth_sdk::types::{Scope, Span};
 use sleuth_sdk::{Citation, syntax};
+use sleuth_sketch::definitions::KEYWORDS;
+use sleuth_text::question::{is_name, name_parts, without_kind_words};
+use sleuth_text::scan::{any_of, escaped, is_among};
 
 use crate::answer::Outcome;
 use crate::names;
 
 /// Words around a name that only say what sort of thing it is.
-const SORTS: &str = "the function method class struct enum type trait constant variable field flag \
+const KIND_WORDS: &str = "the function method class struct enum type trait constant variable field flag \
     option setting parameter argument string text word file folder directory module package crate \
     command feature support for code in first originally";
 /// Those of them that say that it is a path.
@@ -27,7 +27,7 @@ pub struct Place {
 
 impl Place {
     /// The place that `subject` spells out: `src/net`, `lib.rs:10-20`, `line 7 of lib.rs`.
-    pub fn spelt_out(subject: &str) -> Outcome<Option<Self>> {
+    pub fn from_explicit_path(subject: &str) -> Outcome<Option<Self>> {
         let words = bare_words(subject);
         let (name, lines) = match words[..] {
             ["line" | "lines", lines, "of" | "in", name] | [name, "line" | "lines", lines] => {
@@ -125,7 +125,7 @@ impl Place {
 
 /// The words of `subject`, less those at its ends that say what sort of thing it is.
 pub fn bare_words(subject: &str) -> Vec<&str> {
-    without_sorts(subject, SORTS).into_iter().map(names::unquote).collect()
+    without_kind_words(subject, KIND_WORDS).into_iter().map(names::unquote).collect()
 }
 
 fn span(text: &str) -> Option<Span> {

@@ -3,10 +3,10 @@
 
 use std::cmp::Reverse;
 
-use sleuth_heuristics::paths;
-use sleuth_heuristics::text::has_word;
+use sleuth_paths as paths;
 use sleuth_sdk::git::{self, Change, Comparison};
 use sleuth_sdk::syntax::Definition;
+use sleuth_text::scan::has_word;
 
 use crate::answer::Outcome;
 use crate::snapshot::{LARGEST_FILE, Snapshot, WordPairs};
@@ -103,19 +103,20 @@ impl Search<'_> {
                 similarity >= SIMILAR_IF_RENAMED && new.namesakes(candidate).all(is_gutted);
             has_moved.then_some(Match::Name)?
         } else if has_same_name {
-            let is_telling =
+            let is_distinctive =
                 candidate.container == sought.container || has_several_words(&sought.name);
-            (is_telling || similarity >= SIMILAR_IF_MOVED).then_some(Match::Name)?
+            (is_distinctive || similarity >= SIMILAR_IF_MOVED).then_some(Match::Name)?
         } else {
             let is_like = similarity >= SIMILAR_IF_RENAMED && own.len() >= FEWEST_PAIRS_IF_RENAMED;
-            (is_like && !self.has_better_heir(candidate, old, similarity)).then_some(Match::Code)?
+            (is_like && !self.has_better_successor(candidate, old, similarity))
+                .then_some(Match::Code)?
         };
         Some((matched, similarity))
     }
 
     /// Whether a definition that vanished from `old` became some other one in this file. One that
     /// is still more like another in `old` came from that.
-    fn has_better_heir(&self, vanished: &Definition, old: &Snapshot, similarity: f64) -> bool {
+    fn has_better_successor(&self, vanished: &Definition, old: &Snapshot, similarity: f64) -> bool {
         let pairs = old.word_pairs(vanished);
         let others = self.file.definitions.iter().filter(|it| it.line != self.definition.line);
         others.filter(|it| sort(it) == sort(vanished)).any(|other| {

@@ -1,6 +1,5 @@
 //! Finds the release that first holds a commit, and says so in an answer.
 
-use sleuth_heuristics::manifests;
 use sleuth_sdk::git::{self, Commit};
 use sleuth_sdk::{Citation, files};
 
@@ -74,5 +73,6 @@ fn declared_name(folder: &str) -> Option<String> {
     let manifest = MANIFESTS
         .iter()
         .find_map(|name| files::read(&format!("{folder}{name}"), None, 256 * 1024).ok())?;
-    manifests::field(&manifest.path, &manifest.text, "name").map(|(name, _)| name)
+    let package = sleuth_manifests::read(&manifest.path, &manifest.text);
+    package.is_named.then_some(package.name)
 }

@@ -1,8 +1,8 @@
 //! A file as it was in some commit, with its definitions, and how alike two definitions are.
 
-use sleuth_heuristics::words::identifiers;
 use sleuth_sdk::syntax::{self, Definition, Request};
 use sleuth_sdk::{files, git};
+use sleuth_text::words::identifiers;
 
 use crate::answer::Outcome;
 

@@ -1,9 +1,9 @@
 //! Why code is as it is: what a comment there says, and then the commits that wrote it.
 
-use sleuth_heuristics::prose::{self, count, shortened};
 use sleuth_sdk::git::Commit;
 use sleuth_sdk::types::Span;
 use sleuth_sdk::{Citation, files};
+use sleuth_text::prose::{self, count, shortened};
 
 use crate::answer::{Answer, Failure, Outcome, mention};
 use crate::blame::Origins;

@@ -1,13 +1,15 @@
 //! `grep`: the lines that match a pattern.
 
 mod descriptor;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 
-use sleuth_heuristics::prose::{count, shortened};
 use sleuth_sdk::search::{self, Pattern};
 use sleuth_sdk::types::Scope;
 use sleuth_sdk::{Citation, Descriptor, Error, Report, Result, Tool, files};
+use sleuth_text::prose::{count, shortened};
 
 const DEFAULT_LIMIT: u32 = 100;
 const MOST_LINES: u32 = 10_000;

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use sleuth_code_graph::{Graph, Symbol, Unparsed, layout};
-use sleuth_heuristics::prose::{self, count};
+use sleuth_code_graph::{Graph, Symbol};
+use sleuth_graph_report::{Unparsed, layout};
 use sleuth_sdk::{Report, Status};
+use sleuth_text::prose::{self, count};
 
 use crate::Arguments;
 use crate::reach::{Reach, Reached};

@@ -3,12 +3,15 @@
 mod answer;
 mod descriptor;
 mod reach;
+#[cfg(test)]
+mod tests;
 
-use sleuth_code_graph::layout::not_applicable;
-use sleuth_code_graph::{Graph, Symbol, Unparsed, written_name};
-use sleuth_heuristics::paths::{self, Role};
-use sleuth_heuristics::words;
+use sleuth_code_graph::{Graph, Symbol, written_name};
+use sleuth_graph_report::Unparsed;
+use sleuth_graph_report::layout::not_applicable;
+use sleuth_paths::{self as paths, Role};
 use sleuth_sdk::{Descriptor, Report, Result, Status, Tool};
+use sleuth_text::words;
 
 const DEFAULT_DEPTH: u32 = 3;
 const DEEPEST: u32 = 8;
@@ -84,9 +87,9 @@ fn subject(
     place: Option<&str>,
 ) -> Result<Option<(String, Vec<Symbol>)>> {
     let file =
-        graph.modules.described_by(written).into_iter().next().and_then(|path| graph.file(path));
+        graph.modules.files_matching(written).into_iter().next().and_then(|path| graph.file(path));
     let is_path = written.contains('/') || sleuth_code_graph::Language::of(written).is_some();
-    if let Some(name) = written_name(written).filter(|_| !is_path) {
+    if !is_path && let Some(name) = written_name(written) {
         let seeds = graph.definitions_in(&name, place)?;
         match &seeds[..] {
             [] => {}

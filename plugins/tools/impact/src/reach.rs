@@ -1,8 +1,8 @@
 //! Walks from some definitions up through their callers, a level at a time.
 
 use sleuth_code_graph::{Basis, Graph, Symbol, Use};
-use sleuth_heuristics::words;
 use sleuth_sdk::Result;
+use sleuth_text::words;
 
 /// Past this many callers a level, the answer is "a great deal", and more of them add nothing.
 const WIDEST_LEVEL: usize = 40;
@@ -57,7 +57,10 @@ pub fn follow(graph: &Graph, seeds: &[Symbol], depth: u32) -> Result<Reach> {
             let is_sure = found.basis < Basis::Dispatch
                 && found.target.as_ref().is_none_or(|target| !unsure.contains(target));
             let is_test = found.is_in_tests() && caller.as_ref().is_none_or(is_run_as_test);
-            if let Some(caller) = caller.filter(|_| !is_test && found.basis != Basis::NameOnly) {
+            if !is_test
+                && found.basis != Basis::NameOnly
+                && let Some(caller) = caller
+            {
                 let next = named_for(graph, &caller);
                 if !is_sure {
                     unsure.push(next.clone());

@@ -5,8 +5,8 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use sleuth_heuristics::words::is_identifier_letter;
 use sleuth_sdk::syntax::{Capture, QueryMatch};
+use sleuth_text::words::is_identifier_letter;
 
 use crate::source::{Call, Definition, Shape, Source};
 

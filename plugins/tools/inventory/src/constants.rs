@@ -4,10 +4,10 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use sleuth_code_graph::Rules;
-use sleuth_heuristics::prose::shortened;
-use sleuth_heuristics::text::{escaped, first_word, is_among};
 use sleuth_sdk::search::{self, Pattern};
 use sleuth_sdk::types::Scope;
+use sleuth_text::prose::shortened;
+use sleuth_text::scan::{escaped, first_word, is_among};
 
 use crate::expression::{
     self, Literal, bracketed, flattened, leading_name, literal, name_parts, split,
@@ -152,7 +152,7 @@ impl Constants {
         let mut namesakes = source.namesakes(at);
         if let [.., qualifier, _] = parts[..] {
             // Of several constants of one name, the qualifier's is the first that follows its name.
-            let start = sleuth_heuristics::text::around(&source.code, qualifier)
+            let start = sleuth_text::scan::around(&source.code, qualifier)
                 .find(|(_, after)| {
                     after.trim_start().starts_with(['{', ':', '(']) && !after.starts_with("::")
                 })
@@ -192,7 +192,9 @@ impl Constants {
             Text::known(&if is_raw { text } else { unescaped(&text) })
         };
         let (mut whole, mut rest) = (Text::default(), content);
-        while let Some(start) = rest.find(opening).filter(|_| !opening.is_empty()) {
+        while !opening.is_empty()
+            && let Some(start) = rest.find(opening)
+        {
             whole.push(plain(&rest[..start]));
             let braces = &rest[start + opening.len() - 1..];
             rest = match bracketed(braces) {
@@ -228,7 +230,7 @@ fn search_for(source: &Source, parts: &[&str]) -> Option<String> {
     let mut hits = search::grep(&Pattern::regex(pattern), &Scope::globs(globs), 5, 200).ok()?.hits;
     hits.retain(|hit| crate::scan::Area::default().counts(&hit.path));
     let is_named = |path: &str| {
-        let folder = sleuth_heuristics::paths::folder;
+        let folder = sleuth_paths::folder;
         match qualifiers.last() {
             Some(qualifier) => {
                 path.split(['/', '.']).any(|part| part.eq_ignore_ascii_case(qualifier))

@@ -2,8 +2,8 @@
 //!
 //! The text has had its comments blanked.
 
-use sleuth_heuristics::text::first_word;
-use sleuth_heuristics::words::is_identifier_letter;
+use sleuth_text::scan::first_word;
+use sleuth_text::words::is_identifier_letter;
 
 /// The length of the string literal with which `text` starts, quotes included.
 fn literal_length(text: &str) -> Option<usize> {

@@ -15,13 +15,15 @@ mod routes;
 mod scan;
 mod site;
 mod source;
+#[cfg(test)]
+mod tests;
 mod todos;
 
-use sleuth_code_graph::layout::not_applicable;
-use sleuth_heuristics::prose::list;
-use sleuth_heuristics::text::has_word;
+use sleuth_graph_report::layout::not_applicable;
 use sleuth_sdk::types::Scope;
 use sleuth_sdk::{Descriptor, Report, Result, Tool, files, json};
+use sleuth_text::prose::list;
+use sleuth_text::scan::has_word;
 
 use crate::framework::Inventory;
 use crate::scan::Area;
@@ -93,7 +95,7 @@ impl Tool for Inventories {
             return Ok(declined());
         }
         if name.is_none() {
-            listing.admit_gaps();
+            listing.mention_gaps();
         }
         Ok(listing.report(limit, |total| {
             let mut call = json!({ "kind": word, "limit": total });

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use sleuth_heuristics::prose::{count, list, table};
 use sleuth_sdk::{Citation, Report, Status};
+use sleuth_text::prose::{count, list, table};
 
 const PLACES_A_GAP: usize = 3;
 
@@ -17,7 +17,7 @@ pub struct Entry {
 pub struct Gaps {
     kinds: Vec<(String, Vec<Citation>)>,
     /// Tests, examples and copied code that may hold more.
-    pub left_aside: BTreeSet<String>,
+    pub left_out: BTreeSet<String>,
 }
 
 impl Gaps {
@@ -32,7 +32,7 @@ impl Gaps {
 
     /// Keeps only those in the files that pass the test.
     pub fn keep(&mut self, test: impl Fn(&str) -> bool) {
-        self.left_aside.retain(|path| test(path));
+        self.left_out.retain(|path| test(path));
         self.kinds.retain_mut(|(_, places)| {
             places.retain(|place| place.path.as_deref().is_some_and(&test));
             !places.is_empty()
@@ -41,7 +41,7 @@ impl Gaps {
 
     /// Once the entry that was sought is found, only doubts about that one matter.
     pub fn keep_at(&mut self, entry: &Citation) {
-        self.left_aside.clear();
+        self.left_out.clear();
         self.kinds.retain_mut(|(_, places)| {
             places.retain(|place| place.place() == entry.place());
             !places.is_empty()
@@ -58,10 +58,10 @@ impl Gaps {
         if !lines.is_empty() {
             lines.insert(0, "Not seen:".to_owned());
         }
-        if !self.left_aside.is_empty() {
+        if !self.left_out.is_empty() {
             lines.push(format!(
                 "Left out: {} of tests, examples, tooling or copied code. Name their folder to list them.",
-                count(self.left_aside.len(), "file")
+                count(self.left_out.len(), "file")
             ));
         }
         lines
@@ -93,7 +93,7 @@ impl Listing {
     }
 
     /// A whole list's headline must not pass for complete if it may not be.
-    pub fn admit_gaps(&mut self) {
+    pub fn mention_gaps(&mut self) {
         if !self.gaps.kinds.is_empty() && !self.entries.is_empty() {
             self.headline += ", apart from what could not be seen";
         }

@@ -1,7 +1,7 @@
 //! Loops over a list that is written out, which declare one entry a turn.
 
-use sleuth_heuristics::text::has_word;
-use sleuth_heuristics::words::identifiers;
+use sleuth_text::scan::has_word;
+use sleuth_text::words::identifiers;
 
 use crate::constants::Constants;
 use crate::expression::{bracketed, elements};

@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use sleuth_code_graph::Rules;
-use sleuth_heuristics::paths::{self, Role};
-use sleuth_heuristics::text::escaped;
+use sleuth_paths::{self as paths, Role};
 use sleuth_sdk::search::{self, Hit, Pattern};
 use sleuth_sdk::syntax::{self, QueryMatch};
 use sleuth_sdk::types::Scope;
 use sleuth_sdk::{Citation, Result, files};
+use sleuth_text::scan::escaped;
 
 use crate::captures;
 use crate::framework::{self, Family, Framework, Inventory, Kind};
@@ -35,13 +35,13 @@ impl Area {
 
     /// Tests, examples and copied code count only if the area itself lies among them.
     pub fn counts(&self, path: &str) -> bool {
-        let is_aside =
+        let is_secondary =
             |path: &str| matches!(paths::role(path), Role::Test | Role::Example | Role::Derived);
-        !is_aside(path)
+        !is_secondary(path)
             || self
                 .path
                 .as_ref()
-                .is_some_and(|area| area == path || is_aside(&format!("{area}/a.c")))
+                .is_some_and(|area| area == path || is_secondary(&format!("{area}/a.c")))
     }
 }
 
@@ -141,7 +141,7 @@ impl Scan {
         }
         let (mut wanted, aside): (Vec<_>, Vec<_>) =
             wanted.into_iter().partition(|it| area.counts(it));
-        gaps.left_aside.extend(aside);
+        gaps.left_out.extend(aside);
         for path in wanted.split_off(wanted.len().min(MOST_FILES)) {
             gaps.add(
                 format!("files past the first {MOST_FILES}; ask about a folder"),
@@ -193,7 +193,7 @@ impl Scan {
             ];
             let selectors = selectors.into_iter().flat_map(|list| list.split_whitespace());
             names.extend(selectors.filter_map(|selector| selector.strip_prefix('.')));
-            names.extend(rule.hidden.split_whitespace().map(sleuth_heuristics::text::first_word));
+            names.extend(rule.hidden.split_whitespace().map(sleuth_text::scan::first_word));
             if rule.kind == Kind::Resources {
                 names.extend(["only", "except"]);
             }

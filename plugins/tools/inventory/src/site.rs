@@ -1,7 +1,7 @@
 //! A call that a rule fits, and the parts of it that the rule selects.
 
-use sleuth_heuristics::text::{first_word, has_word, is_among};
 use sleuth_sdk::Citation;
+use sleuth_text::scan::{first_word, has_word, is_among};
 
 use crate::expression::{self, bracketed, leading_name, literal, pair, split, unquoted};
 use crate::framework::{Framework, Rule};
@@ -187,10 +187,11 @@ fn keyword<'a>(pieces: &[&'a str], key: &str, depth: usize) -> Vec<&'a str> {
 /// Tells a prefix from a middleware, which may stand in the same place.
 fn may_be_path(expression: &str) -> bool {
     let name = leading_name(expression).to_lowercase();
-    let is_named_so = ["path", "prefix", "url", "base", "root"].iter().any(|it| name.contains(it));
+    let has_matching_name =
+        ["path", "prefix", "url", "base", "root"].iter().any(|it| name.contains(it));
     let is_constant = !name.is_empty() && !expression.contains(char::is_lowercase);
     expression.starts_with(['"', '\'', '`'])
         || ["['", "[\""].iter().any(|list| expression.starts_with(list))
-        || (is_named_so || is_constant || split(expression, "+").len() > 1)
+        || (has_matching_name || is_constant || split(expression, "+").len() > 1)
             && !expression.contains('(')
 }

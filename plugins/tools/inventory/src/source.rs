@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use sleuth_heuristics::text::has_word;
+use sleuth_text::scan::has_word;
 
 use crate::expression::{name_parts, split};
 

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use sleuth_code_graph::Rules;
-use sleuth_heuristics::paths::{self, Role};
-use sleuth_heuristics::prose::{count, day, list as in_words, shortened};
-use sleuth_heuristics::text::around;
+use sleuth_paths::{self as paths, Role};
 use sleuth_sdk::search::{self, Hit, Pattern};
 use sleuth_sdk::types::Span;
 use sleuth_sdk::{Citation, Result, git};
+use sleuth_text::prose::{count, day, list as in_words, shortened};
+use sleuth_text::scan::around;
 
 use crate::listing::{Entry, Gaps, Listing};
 use crate::scan::{Area, MOST_HITS, query_all};
@@ -43,7 +43,9 @@ pub fn list(area: &Area, words: Option<&str>, limit: usize) -> Result<Listing> {
         MARKERS.join("|")
     ));
     let found = search::grep(&pattern, &area.scope(&[]), MOST_HITS, MOST_HITS)?;
-    if let Some(last) = found.hits.last().filter(|_| found.truncated) {
+    if found.truncated
+        && let Some(last) = found.hits.last()
+    {
         gaps.add(format!("what follows the first {MOST_HITS} lines"), Citation::file(&last.path));
     }
     let mut hits = found.hits;
@@ -174,8 +176,8 @@ fn comments<'a>(
     for file in hits.chunk_by(|a, b| a.path == b.path).take(MOST_PARSED) {
         let path = file[0].path.as_str();
         // Only the scripts in a component or a notebook are parsed, and a header's language varies.
-        if let Some(rules) = Rules::of(path)
-            .filter(|_| !matches!(paths::extension(path), "vue" | "svelte" | "ipynb" | "h"))
+        if !matches!(paths::extension(path), "vue" | "svelte" | "ipynb" | "h")
+            && let Some(rules) = Rules::of(path)
         {
             by_language.entry(rules.name()).or_default().push(path);
         }

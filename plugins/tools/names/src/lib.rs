@@ -2,14 +2,19 @@
 //!
 //! A planner asks this to tell what a question is about.
 
-use sleuth_heuristics::prose::count;
-use sleuth_heuristics::text::has_word;
-use sleuth_heuristics::{definitions, path_names, question};
+#[cfg(test)]
+mod tests;
+
+use sleuth_paths::short_names;
 use sleuth_sdk::git::{self, Selection};
 use sleuth_sdk::search::{self, Pattern};
 use sleuth_sdk::syntax::{self, Definition, Outline};
 use sleuth_sdk::types::Scope;
 use sleuth_sdk::{Descriptor, Map, Report, Result, Status, Tool, Value, files};
+use sleuth_sketch::definitions;
+use sleuth_text::prose::count;
+use sleuth_text::question;
+use sleuth_text::scan::has_word;
 
 const MOST_WORDS: usize = 12;
 const MOST_MEANINGS: usize = 50;
@@ -131,7 +136,7 @@ fn paths(word: &str) -> Vec<String> {
     let spellings = [written.to_owned(), as_module];
     let files = files::paths(&Scope::all(), &spellings, MOST_PATHS).map(|found| found.paths);
     let files = files.unwrap_or_default();
-    spellings.iter().flat_map(|it| path_names::matching(it, &files)).map(str::to_owned).collect()
+    spellings.iter().flat_map(|it| short_names::matching(it, &files)).map(str::to_owned).collect()
 }
 
 fn revision(word: &str) -> Vec<String> {

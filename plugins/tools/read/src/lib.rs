@@ -1,8 +1,11 @@
 //! `read`: a file, or some of its lines, numbered.
 
-use sleuth_heuristics::prose::{count, shortened};
+#[cfg(test)]
+mod tests;
+
 use sleuth_sdk::types::Span;
 use sleuth_sdk::{Citation, Descriptor, Report, Result, Tool, files};
+use sleuth_text::prose::{count, shortened};
 
 const DEFAULT_LINES: u32 = 200;
 const MOST_LINES: u32 = 2000;

@@ -4,15 +4,15 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use sleuth_code_graph::{File, Modules, Symbol};
-use sleuth_heuristics::paths::{self, Role};
-use sleuth_heuristics::prose::count;
-use sleuth_heuristics::text::has_word;
-use sleuth_heuristics::words::identifiers;
+use sleuth_paths::{self as paths, Role};
 use sleuth_review_report::AddedLines;
 use sleuth_sdk::git::{self, Change, Comparison, Selection};
 use sleuth_sdk::syntax::{self, Request};
 use sleuth_sdk::types::{Scope, Span};
 use sleuth_sdk::{Error, Result, files};
+use sleuth_text::prose::count;
+use sleuth_text::scan::has_word;
+use sleuth_text::words::identifiers;
 
 use crate::source::{Function, LARGEST_FILE, MOST_DEFINITIONS, is_comment, read};
 use crate::survey::is_eager;

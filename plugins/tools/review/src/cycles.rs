@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use sleuth_code_graph::Rules;
-use sleuth_heuristics::paths;
+use sleuth_paths as paths;
 use sleuth_sdk::{Citation, Result};
 
 use crate::finding::{Finding, Risk};

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use sleuth_code_graph::Language;
-use sleuth_heuristics::paths::{self, Role};
-use sleuth_heuristics::words;
+use sleuth_paths::{self as paths, Role};
 use sleuth_sdk::Result;
 use sleuth_sdk::search::{self, Pattern};
+use sleuth_text::words;
 
 /// The lines on which a string is joined to or filled with something, or tokens are pasted.
 const JOINING: &str =

@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use sleuth_heuristics::prose::{day, shortened};
-use sleuth_heuristics::text::is_among;
-use sleuth_heuristics::words;
 use sleuth_sdk::Result;
 use sleuth_sdk::git::{self, Commit, Selection};
+use sleuth_text::prose::{day, shortened};
+use sleuth_text::scan::is_among;
+use sleuth_text::words;
 
 use crate::Review;
 use crate::clock::Stage;

@@ -17,13 +17,15 @@ mod silences;
 mod sketched;
 mod source;
 mod survey;
+#[cfg(test)]
+mod tests;
 mod untested;
 mod unused;
 
-use sleuth_heuristics::prose::count;
 use sleuth_review_report::{self as report, Silences};
 use sleuth_sdk::types::Span;
 use sleuth_sdk::{Descriptor, Error, Report, Result, Status, Tool};
+use sleuth_text::prose::count;
 
 use crate::baseline::Baseline;
 use crate::clock::{Clock, Stage};

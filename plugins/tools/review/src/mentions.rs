@@ -4,11 +4,11 @@
 use std::collections::HashMap;
 
 use sleuth_code_graph::Language;
-use sleuth_heuristics::paths::{self, Role};
-use sleuth_heuristics::text::is_among;
+use sleuth_paths::{self as paths, Role};
 use sleuth_sdk::syntax::{self, FileMentions};
 use sleuth_sdk::types::Scope;
 use sleuth_sdk::{Result, files, ui};
+use sleuth_text::scan::is_among;
 
 use crate::clock::Stage;
 use crate::fragments::Fragments;

@@ -4,8 +4,8 @@
 use std::cmp::Reverse;
 
 use sleuth_code_graph::{File, Language};
-use sleuth_heuristics::prose::{self, count};
 use sleuth_sdk::{Citation, Result};
+use sleuth_text::prose::{self, count};
 
 use crate::Review;
 use crate::baseline::Baseline;

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use sleuth_code_graph::Language;
-use sleuth_heuristics::paths::{self, Role};
-use sleuth_heuristics::prose::{self, count};
+use sleuth_paths::{self as paths, Role};
 use sleuth_sdk::types::Scope;
 use sleuth_sdk::{Result, files};
+use sleuth_text::prose::{self, count};
 
 use crate::oversized::{self, Oversized};
 use crate::source::{Function, LARGEST_FILE};

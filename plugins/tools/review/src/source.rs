@@ -1,12 +1,12 @@
 //! A file's functions, and how long and how complex they are.
 
-use sleuth_heuristics::definitions::Kind;
-use sleuth_heuristics::lines::Sketch;
-use sleuth_heuristics::text::{first_word, is_among};
-use sleuth_heuristics::words::identifiers;
 use sleuth_sdk::syntax::{self, Definition, Request};
 use sleuth_sdk::types::Span;
 use sleuth_sdk::{Citation, Result, files};
+use sleuth_sketch::definitions::Kind;
+use sleuth_sketch::lines::Sketch;
+use sleuth_text::scan::{first_word, is_among};
+use sleuth_text::words::identifiers;
 
 /// The host parses nothing larger.
 pub const LARGEST_FILE: u32 = 2 << 20;

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use sleuth_code_graph::File;
-use sleuth_heuristics::paths::{self, Role};
-use sleuth_heuristics::prose::count;
+use sleuth_paths::{self as paths, Role};
 use sleuth_sdk::Citation;
+use sleuth_text::prose::count;
 
 use crate::Review;
 use crate::baseline::{Baseline, Earlier};
@@ -54,7 +54,7 @@ pub fn findings(review: &Review, mentions: &Mentions) -> Vec<Finding> {
         !is_reached[position]
             && has_code(position)
             && tested_languages.contains(&file.language)
-            && !paths::is_chore(&file.path)
+            && !paths::is_dev_script(&file.path)
             && has_logic(file)
             && earlier.as_ref().is_none_or(|(baseline, was_reached)| {
                 was_reached[position] || baseline.is_added(&file.path)
@@ -121,7 +121,7 @@ fn spread(survey: &Survey, mentions: &Mentions, mut pending: Vec<usize>, is_reac
         let path = &survey.files[position].path;
         if path.ends_with(".py") {
             // Importing a module runs the packages around it.
-            let package = if paths::stands_for_folder(path) { ".." } else { "." };
+            let package = if paths::is_folder_index(path) { ".." } else { "." };
             pending.extend(
                 survey
                     .modules

@@ -1,7 +1,7 @@
 //! The report, in words that follow the confidence.
 
-use sleuth_heuristics::prose::{count, list, names};
 use sleuth_sdk::{Citation, Report, Status};
+use sleuth_text::prose::{count, list, names};
 
 use crate::fused;
 use crate::kind::Kind;
@@ -49,7 +49,7 @@ pub fn report(ideas: &Ideas<'_>, ranked: &[Place<'_>], results: Vec<Citation>) -
             let sentence = refusal(ideas, first);
             match first.zip(best) {
                 // The best match for the other words is worth a mention, but it is no answer.
-                Some((first, best)) if ideas.has_the_rest(first) => report
+                Some((first, best)) if ideas.has_all_other_terms(first) => report
                     .headline(format!("{sentence} The rest best matches {}.", label(best)))
                     .results([best.clone()]),
                 Some((first, best)) if ideas.meaning.is_some_and(|it| it.is_near(first)) => report

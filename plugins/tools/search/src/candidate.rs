@@ -1,18 +1,18 @@
 //! The second pass: a closer look at each shortlisted file.
 
-use sleuth_heuristics::lines::{Line, Part, Sketch};
-use sleuth_heuristics::paths::Role;
-use sleuth_heuristics::text::has_word;
-use sleuth_heuristics::words;
+use sleuth_paths::Role;
 use sleuth_sdk::search::{self, Occurrence};
 use sleuth_sdk::{Result, files};
+use sleuth_sketch::lines::{Line, Part, Sketch};
+use sleuth_text::scan::has_word;
+use sleuth_text::words;
 
 use crate::corpus::{Corpus, dot, saturated};
 use crate::fused;
 use crate::names::worth_in_a_name;
 use crate::nearness::{self, Phrasing};
 use crate::query::{Form, Query};
-use crate::shortlist::{Listed, OUT_OF_PLACE};
+use crate::shortlist::{Listed, WRONG_KIND_PENALTY};
 use crate::signals::Signals;
 use crate::weights::FileSignal::{self, *};
 
@@ -88,10 +88,10 @@ impl<'a> Candidate<'a> {
             score: 0.0,
         };
         if query.kind.takes(Role::Test) && listed.role == Role::Source {
-            candidate.keep_to_its_tests(&text.text);
+            candidate.restrict_to_inline_tests(&text.text);
         }
         if candidate.is_generated() {
-            candidate.signals[OtherKind] = OUT_OF_PLACE;
+            candidate.signals[OtherKind] = WRONG_KIND_PENALTY;
         }
         candidate.measure_fields(corpus);
         candidate.measure_nearness(query, corpus);
@@ -116,7 +116,7 @@ impl<'a> Candidate<'a> {
     }
 
     /// A source file whose own tests have some of the words is as good as a file of tests.
-    fn keep_to_its_tests(&mut self, text: &str) {
+    fn restrict_to_inline_tests(&mut self, text: &str) {
         let first_line = without_tests(text).split('\n').count() as u32 + 1;
         let in_tests = nearness::within(self.occurrences, first_line, u32::MAX);
         if !in_tests.is_empty() {
@@ -127,12 +127,12 @@ impl<'a> Candidate<'a> {
 
     fn is_generated(&self) -> bool {
         let lines = &self.sketch.lines;
-        let says_so = |line: &Line<'_>| {
+        let is_stated = |line: &Line<'_>| {
             let text = line.text.to_ascii_lowercase();
             GENERATED.iter().any(|mark| text.contains(mark))
         };
         lines.iter().map(|line| line.text.len()).sum::<usize>() > PACKED_LINE * lines.len()
-            || lines.iter().take(HEADER_LINES).filter(|it| it.part == Part::Comment).any(says_so)
+            || lines.iter().take(HEADER_LINES).filter(|it| it.part == Part::Comment).any(is_stated)
     }
 
     /// How much of the title its comments and its code have, and how much of the code is logic.

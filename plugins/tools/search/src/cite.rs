@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use sleuth_heuristics::lines::Part;
 use sleuth_sdk::Citation;
 use sleuth_sdk::search::Occurrence;
+use sleuth_sketch::lines::Part;
 
 use crate::corpus::Corpus;
 use crate::nearness::{best_window, within};
@@ -58,7 +58,7 @@ fn citation(corpus: &Corpus, place: &Place<'_>, is_first: bool) -> Citation {
     citation.symbol = (!place.extent.symbol.is_empty()).then(|| place.extent.symbol.clone());
     // The comment above a definition often says it best.
     let top = if start == place.extent.line { place.extent.start } else { start };
-    let mut shown = telling_lines(corpus, place, within(place.occurrences, top, end));
+    let mut shown = best_excerpt_lines(corpus, place, within(place.occurrences, top, end));
     if is_first {
         let in_body =
             shown.iter().map(|&(line, _)| line).find(|&line| line > start).unwrap_or(start);
@@ -77,7 +77,7 @@ fn citation(corpus: &Corpus, place: &Place<'_>, is_first: bool) -> Citation {
 }
 
 /// A few lines, best first, each chosen for the concepts that those before it lack, with a column.
-fn telling_lines(
+fn best_excerpt_lines(
     corpus: &Corpus,
     place: &Place<'_>,
     occurrences: &[Occurrence],

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use sleuth_heuristics::paths;
+use sleuth_paths as paths;
 use sleuth_sdk::git::{self, MatchingCommit, MessageTerm};
 use sleuth_sdk::search::Term;
 

@@ -1,6 +1,6 @@
 //! The kind of file that a question is after.
 
-use sleuth_heuristics::paths::Role;
+use sleuth_paths::Role;
 
 #[derive(Clone, Copy, PartialEq, serde::Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "kebab-case")]

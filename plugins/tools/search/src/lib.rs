@@ -22,6 +22,8 @@ mod query;
 mod rank;
 mod shortlist;
 mod signals;
+#[cfg(test)]
+mod tests;
 mod unspaced;
 mod verdict;
 mod vocabulary;

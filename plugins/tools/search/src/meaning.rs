@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use sleuth_heuristics::paths;
+use sleuth_paths as paths;
 use sleuth_sdk::meaning::{self, Neighbours, Passage};
 use sleuth_sdk::types::Scope;
 

@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use sleuth_heuristics::frames::{self, Frame};
-use sleuth_heuristics::{paths, question, words};
+use sleuth_paths as paths;
+use sleuth_text::question;
+use sleuth_text::words;
+use sleuth_traces::frames::{self, Frame};
 
 const MOST_MENTIONS: usize = 2000;
 const MOST_FRAMES: usize = 30;

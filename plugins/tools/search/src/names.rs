@@ -33,10 +33,9 @@ pub fn meanings_in(query: &Query, words: &[String]) -> (Vec<f32>, f32) {
         for cut in (3..word.len().saturating_sub(1)).filter(|&cut| word.is_char_boundary(cut)) {
             let (head, tail) = (query.meanings_of(&word[..cut]), query.meanings_of(&word[cut..]));
             let is_whole = !head.is_empty() && !tail.is_empty();
-            let parts = head
-                .iter()
-                .filter(|_| is_whole || cut > 3)
-                .chain(tail.iter().filter(|_| is_whole || word.len() - cut > 3));
+            let head = if is_whole || cut > 3 { head } else { &[] };
+            let tail = if is_whole || word.len() - cut > 3 { tail } else { &[] };
+            let parts = head.iter().chain(tail);
             parts.filter(|&&(_, worth)| worth >= RELATIVE).for_each(|&(concept, _)| {
                 note(
                     concept,
@@ -46,11 +45,12 @@ pub fn meanings_in(query: &Query, words: &[String]) -> (Vec<f32>, f32) {
                 )
             });
         }
-        for &concept in query.title.iter().filter(|_| word.len() > 3) {
-            if query.concepts[concept]
-                .written
-                .get(..word.len())
-                .is_some_and(|head| head.eq_ignore_ascii_case(word))
+        for &concept in &query.title {
+            if word.len() > 3
+                && query.concepts[concept]
+                    .written
+                    .get(..word.len())
+                    .is_some_and(|head| head.eq_ignore_ascii_case(word))
             {
                 note(concept, 0.6, start..start + 1, 0.7);
             }

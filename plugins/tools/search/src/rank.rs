@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use sleuth_heuristics::definitions::Kind;
-use sleuth_heuristics::lines::Part;
-use sleuth_heuristics::paths::{self, Role};
-use sleuth_heuristics::words;
+use sleuth_paths::{self as paths, Role};
+use sleuth_sketch::definitions::Kind;
+use sleuth_sketch::lines::Part;
+use sleuth_text::words;
 
 use crate::candidate::{Candidate, Text};
 use crate::corpus::Corpus;
@@ -40,13 +40,13 @@ pub fn rank<'a>(
     }
     candidates.iter_mut().for_each(|file| file.update_score(query.form));
     candidates.sort_by(|a, b| {
-        is_overruled(query, a).cmp(&is_overruled(query, b)).then(b.score.total_cmp(&a.score))
+        is_wrong_kind(query, a).cmp(&is_wrong_kind(query, b)).then(b.score.total_cmp(&a.score))
     });
     candidates
 }
 
 /// When tests, documentation or settings are asked for, nothing else comes before them.
-pub fn is_overruled(query: &Query, file: &Candidate<'_>) -> bool {
+pub fn is_wrong_kind(query: &Query, file: &Candidate<'_>) -> bool {
     !query.kind.takes(Role::Source) && file.is_other_kind()
 }
 
@@ -104,7 +104,7 @@ fn measure_imports(candidates: &mut [Candidate<'_>]) {
 /// Go imports folders. And a file that is named as its package is would be credited with every
 /// import from that package.
 fn is_imported_by_name(path: &str) -> bool {
-    !paths::stands_for_folder(path)
+    !paths::is_folder_index(path)
         && paths::extension(path) != "go"
         && paths::folder(path).split('/').all(|folder| folder != paths::stem(path))
 }

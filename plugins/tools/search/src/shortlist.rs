@@ -1,11 +1,11 @@
 //! The first pass: the files that are worth reading, going by their paths, counts and history.
 
-use sleuth_heuristics::built::Sources;
-use sleuth_heuristics::paths::{self, Role};
-use sleuth_heuristics::words;
+use sleuth_paths::build_output::Sources;
+use sleuth_paths::{self as paths, Role};
 use sleuth_sdk::Result;
 use sleuth_sdk::search;
 use sleuth_sdk::types::Scope;
+use sleuth_text::words;
 
 use crate::corpus::{Corpus, dot, saturated};
 use crate::history::History;
@@ -17,7 +17,7 @@ use crate::weights::FileSignal::{self, *};
 
 /// The value of [`OtherKind`]. It is large so that fitting, which holds weights down, can still make
 /// the signal decisive.
-pub const OUT_OF_PLACE: f32 = 5.0;
+pub const WRONG_KIND_PENALTY: f32 = 5.0;
 const COUNTED: u32 = 600;
 const READ_FOR_A_QUESTION: usize = 30;
 const READ_FOR_A_REPORT: usize = 48;
@@ -64,7 +64,8 @@ pub fn shortlist(
     }
     let sources = Sources::among(statistics.candidates.iter().map(|file| file.path.as_str()));
     let list = |file: search::Candidate| {
-        let is_derived = sources.gave(&file.path) || is_unasked_completion(query, &file.path);
+        let is_derived =
+            sources.is_build_output(&file.path) || is_unasked_completion(query, &file.path);
         let role = if is_derived { Role::Derived } else { paths::role(&file.path) };
         let mut listed = Listed::new(query, &corpus, file, role);
         history.measure_file(&listed.path, &mut listed.signals);
@@ -90,7 +91,7 @@ pub fn shortlist(
 
 /// The highest of some values, where those of files of another kind count half.
 pub fn best_of<'a>(all: impl Iterator<Item = (f32, &'a Signals<FileSignal>)>) -> f32 {
-    all.map(|(value, signals)| value * (1.0 - 0.5 * signals[OtherKind] / OUT_OF_PLACE))
+    all.map(|(value, signals)| value * (1.0 - 0.5 * signals[OtherKind] / WRONG_KIND_PENALTY))
         .fold(f32::MIN_POSITIVE, f32::max)
 }
 
@@ -116,7 +117,7 @@ impl Listed {
         signals[ProseText] = saturated(&corpus.prose_weight, &counts, 3.0 * length);
         signals[Coverage] = saturated(&corpus.title_weight, &counts, 0.1);
         signals[Header] = f32::from(paths::is_header(&path));
-        signals[OtherKind] = OUT_OF_PLACE * f32::from(!query.kind.takes(role));
+        signals[OtherKind] = WRONG_KIND_PENALTY * f32::from(!query.kind.takes(role));
         signals[NamedFile] = f32::from(query.mentions.names_file(&path));
         signals[StackFrame] = query.mentions.frame_in_file(&path);
         let strength = saturated(&corpus.weight, &counts, 1.2 * length);

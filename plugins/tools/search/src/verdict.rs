@@ -1,6 +1,6 @@
 //! Whether the subject is in the repository at all, and the chance that the first place is right.
 
-use sleuth_heuristics::words;
+use sleuth_text::words;
 
 use crate::corpus::dot;
 use crate::fused;
@@ -85,7 +85,7 @@ impl Ideas<'_> {
             .fold(measure(idea), f32::max)
     }
 
-    fn is_nowhere(&self, idea: usize) -> bool {
+    fn is_absent_everywhere(&self, idea: usize) -> bool {
         let Shortlist { corpus, files, .. } = self.shortlist;
         let is_held = |it: usize| corpus.holders[it] > 0 || files.iter().any(|file| file.has[it]);
         self.closest(idea, |it| f32::from(is_held(it))) == 0.0
@@ -122,14 +122,15 @@ impl Ideas<'_> {
     }
 
     fn missing_share(&self) -> f32 {
-        self.all().filter(|&(idea, _)| self.is_nowhere(idea)).count() as f32
+        self.all().filter(|&(idea, _)| self.is_absent_everywhere(idea)).count() as f32
             / self.all().count() as f32
     }
 
     /// What [`weights::ABSENCE`] weighs, if this place ranks first.
     pub fn absence_signals(&self, place: &Place<'_>) -> [f32; 12] {
         let file = place.file;
-        let is_missing = |idea: usize| self.is_nowhere(idea) && self.in_place(idea, place) == 0.0;
+        let is_missing =
+            |idea: usize| self.is_absent_everywhere(idea) && self.in_place(idea, place) == 0.0;
         // A question's verb is the word that the code is least likely to share.
         let is_missing_noun = |(idea, concept): (usize, &Concept)| {
             let is_verb = ["ed", "ing", "ly"].iter().any(|it| concept.written.ends_with(it));
@@ -147,7 +148,7 @@ impl Ideas<'_> {
             self.mean(|idea| self.closest(idea, |it| f32::from(file.listed.has[it]))),
             f32::from(technical().next().is_some()),
             f32::from(technical().any(|(idea, _)| self.is_only_elsewhere(idea, place))),
-            f32::from(proper.any(|(idea, _)| self.is_nowhere(idea))),
+            f32::from(proper.any(|(idea, _)| self.is_absent_everywhere(idea))),
             self.mean(|idea| f32::from(is_missing(idea))),
             self.all().filter(|&it| is_missing_noun(it)).count() as f32 / count,
             f32::from(self.all().next().is_some_and(is_missing_noun)),
@@ -173,17 +174,18 @@ impl Ideas<'_> {
     /// Those that no file has, unless the first place has a synonym.
     pub fn unmatched(&self, first: Option<&Place<'_>>) -> Vec<String> {
         self.written(|idea| {
-            self.is_nowhere(idea) && first.is_none_or(|place| self.in_place(idea, place) == 0.0)
+            self.is_absent_everywhere(idea)
+                && first.is_none_or(|place| self.in_place(idea, place) == 0.0)
         })
     }
 
     /// Those that only files of another kind have, such as a change log.
     pub fn only_elsewhere(&self, place: &Place<'_>) -> Vec<String> {
-        self.written(|idea| !self.is_nowhere(idea) && self.is_only_elsewhere(idea, place))
+        self.written(|idea| !self.is_absent_everywhere(idea) && self.is_only_elsewhere(idea, place))
     }
 
     /// Whether some ideas are missing from the files of its kind, and the place has all the others.
-    pub fn has_the_rest(&self, place: &Place<'_>) -> bool {
+    pub fn has_all_other_terms(&self, place: &Place<'_>) -> bool {
         let missing = self.written(|idea| self.is_only_elsewhere(idea, place));
         let present = self.written(|idea| self.in_place(idea, place) > 0.0);
         !missing.is_empty()

@@ -1,10 +1,10 @@
 //! Lays out a definition in full, and lists its namesakes.
 
-use sleuth_heuristics::paths;
-use sleuth_heuristics::prose::{count, shortened};
+use sleuth_paths as paths;
 use sleuth_sdk::syntax::Definition;
 use sleuth_sdk::types::Span;
 use sleuth_sdk::{Citation, Error, Report, Result};
+use sleuth_text::prose::{count, shortened};
 
 use crate::heading::Syntax;
 use crate::lookup::{Found, Standing};

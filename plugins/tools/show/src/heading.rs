@@ -1,6 +1,7 @@
 //! Finds the comments, decorators and attributes that stand directly above a definition.
 
-use sleuth_heuristics::paths;
+use sleuth_paths as paths;
+use sleuth_text::scan::indentation;
 
 /// How a language writes what belongs above a definition.
 pub struct Syntax {
@@ -55,7 +56,7 @@ impl Syntax {
     /// How many of the last lines of `above` belong to a definition whose first line is `first`.
     pub fn heading_length(&self, above: &[&str], first: &str) -> usize {
         let mut end = above.len();
-        while let Some(start) = self.part_ending(&above[..end], indent(first)) {
+        while let Some(start) = self.part_ending(&above[..end], indentation(first)) {
             end = start;
         }
         above.len() - end
@@ -68,13 +69,13 @@ impl Syntax {
             start
         } else if starts_with_any(last, self.comments) {
             // One that is indented further ends the body of the definition before.
-            (indent(lines[lines.len() - 1]) <= own_indent).then_some(lines.len() - 1)?
+            (indentation(lines[lines.len() - 1]) <= own_indent).then_some(lines.len() - 1)?
         } else if last.is_empty() {
             return None;
         } else {
             let continues = |line: &str| {
                 let text = line.trim();
-                indent(line) > own_indent
+                indentation(line) > own_indent
                     || text.is_empty()
                     || text.starts_with([')', ']', '}', '>'])
                     || text == "end"
@@ -102,8 +103,4 @@ impl Syntax {
 
 fn starts_with_any(text: &str, openings: &[&str]) -> bool {
     openings.iter().any(|opening| text.starts_with(opening))
-}
-
-fn indent(line: &str) -> usize {
-    line.len() - line.trim_start().len()
 }

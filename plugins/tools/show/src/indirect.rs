@@ -1,10 +1,11 @@
 //! Finds what a qualified name means when its qualifier does not hold the definition itself.
 
-use sleuth_heuristics::text::escaped;
-use sleuth_heuristics::{paths, question};
+use sleuth_paths as paths;
 use sleuth_sdk::Result;
 use sleuth_sdk::search::{self, Pattern};
 use sleuth_sdk::types::Scope;
+use sleuth_text::question;
+use sleuth_text::scan::escaped;
 
 use crate::lookup::{self, Found, Name};
 

@@ -7,10 +7,12 @@ mod indirect;
 mod lookup;
 mod source;
 mod target;
+#[cfg(test)]
+mod tests;
 
-use sleuth_heuristics::prose::{self, shortened};
 use sleuth_sdk::types::Scope;
 use sleuth_sdk::{Descriptor, Report, Result, Status, Tool, search};
+use sleuth_text::prose::{self, shortened};
 
 use crate::lookup::Name;
 use crate::target::Target;
@@ -38,7 +40,7 @@ impl Tool for Show {
         match Target::parse(written)? {
             Target::Line { paths, line } => answer::at_line(&paths, line),
             Target::Name { name, paths } => match &lookup::definitions(&name, &paths)?[..] {
-                [] => not_as_written(&name, &paths),
+                [] => near_miss_report(&name, &paths),
                 [best, others @ ..] => answer::definition(best, others),
             },
             Target::Nothing { cause } => Ok(not_applicable(cause)),
@@ -46,7 +48,7 @@ impl Tool for Show {
     }
 }
 
-fn not_as_written(name: &Name<'_>, paths: &[String]) -> Result<Report> {
+fn near_miss_report(name: &Name<'_>, paths: &[String]) -> Result<Report> {
     let written = shortened(name.written, LONGEST_NAME);
     if let [path, ..] = paths {
         return Ok(not_applicable(format!("{path} does not define `{written}`.")));

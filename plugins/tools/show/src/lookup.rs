@@ -3,12 +3,15 @@
 use std::cmp::Reverse;
 use std::rc::Rc;
 
-use sleuth_heuristics::paths::{self, Role};
-use sleuth_heuristics::{definitions, question, text, words};
+use sleuth_paths::{self as paths, Role};
 use sleuth_sdk::Result;
 use sleuth_sdk::search::{self, Hit, Pattern};
 use sleuth_sdk::syntax::Definition;
 use sleuth_sdk::types::Scope;
+use sleuth_sketch::definitions;
+use sleuth_text::question;
+use sleuth_text::scan;
+use sleuth_text::words;
 
 use crate::source;
 
@@ -43,7 +46,7 @@ pub struct Standing {
     is_outside_the_product: bool,
     is_declaration: bool,
     is_local: bool,
-    is_spelt_otherwise: bool,
+    has_other_case: bool,
     holds_only_data: bool,
     /// `Session` means the class before its constructor, and `get` a function before a method.
     is_member: bool,
@@ -102,7 +105,7 @@ impl<'a> Name<'a> {
                 || matches!(paths::extension(path), "pyi" | "mli")
                 || paths::stem(path).ends_with(".d"),
             is_local: definition.is("local"),
-            is_spelt_otherwise: !self.written.ends_with(&definition.name),
+            has_other_case: !self.written.ends_with(&definition.name),
             holds_only_data: matches!(&*definition.kind, "field" | "variant" | "variable")
                 || (definition.kind == "module" && definition.span.lines() == 1),
             is_member: definition.kind == "method",
@@ -187,7 +190,7 @@ fn candidate_files(name: &Name<'_>, scope: &Scope) -> Result<Vec<Candidate>> {
 
 /// The files that define a type, or add members to it as a Rust `impl` or a Go receiver does.
 fn files_defining(owner: &str, scope: &Scope) -> Result<Vec<String>> {
-    let escaped = text::escaped(owner);
+    let escaped = scan::escaped(owner);
     let adding = format!(r"^\s*(?:impl\b.*|func \(.*|extension )\b{escaped}\b|^\S.*\b{escaped}::");
     let pattern = Pattern::regex(format!("{}|{adding}", definitions::pattern(owner)));
     Ok(search::grep(&pattern, scope, 1, MOST_HITS)?.hits.into_iter().map(|hit| hit.path).collect())

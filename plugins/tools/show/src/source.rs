@@ -1,10 +1,10 @@
 //! What files define: by their grammar if there is one, and from their text if not.
 
-use sleuth_heuristics::definitions::Kind;
-use sleuth_heuristics::lines::{Sketch, Unit};
 use sleuth_sdk::syntax::{self, Definition, Request};
 use sleuth_sdk::types::Span;
 use sleuth_sdk::{Result, files};
+use sleuth_sketch::definitions::Kind;
+use sleuth_sketch::lines::{Sketch, Unit};
 
 const MOST_DEFINITIONS: u32 = 100_000;
 const MOST_BYTES: u32 = 16 << 20;

@@ -1,9 +1,9 @@
 //! Reads the argument: a name, a line of a file, or a name in a file.
 
-use sleuth_heuristics::paths::{self, Role};
-use sleuth_heuristics::prose::shortened;
+use sleuth_paths::{self as paths, Role};
 use sleuth_sdk::types::Scope;
 use sleuth_sdk::{Result, files};
+use sleuth_text::prose::shortened;
 
 use crate::lookup::Name;
 
@@ -33,7 +33,9 @@ impl<'a> Target<'a> {
         // `Cart#total` and `cart::total` are names too, so a path must look like one.
         for (at, _) in written.match_indices([':', '#']) {
             let (path, rest) = (&written[..at], written[at..].trim_start_matches([':', '#']));
-            if let Some(line) = line_number(rest).filter(|_| !path.is_empty()) {
+            if !path.is_empty()
+                && let Some(line) = line_number(rest)
+            {
                 let paths = files_named(path)?;
                 return Ok(if paths.is_empty() {
                     no_file(path)

@@ -2,13 +2,15 @@
 
 mod descriptor;
 mod mapping;
+#[cfg(test)]
+mod tests;
 mod unparsed;
 
 use sleuth_code_graph::Graph;
-use sleuth_code_graph::layout::{self, not_applicable};
-use sleuth_heuristics::frames::{self, Frame};
-use sleuth_heuristics::prose::count;
+use sleuth_graph_report::layout::{self, not_applicable};
 use sleuth_sdk::{Citation, Descriptor, Report, Result, Status, Tool};
+use sleuth_text::prose::count;
+use sleuth_traces::frames::{self, Frame};
 
 use crate::mapping::{Fit, Mapped};
 
@@ -104,7 +106,7 @@ impl Tool for Trace {
 fn note(frame: &Frame, place: &Mapped) -> Option<String> {
     let was = match frame.line {
         Some(line) if place.has_changed_file => {
-            format!("line {line} of {}", sleuth_heuristics::paths::name(&frame.path))
+            format!("line {line} of {}", sleuth_paths::name(&frame.path))
         }
         Some(line) => format!("line {line}"),
         None => return Some("the trace gives no line".to_owned()),

@@ -4,13 +4,13 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use sleuth_code_graph::{Graph, Language, Symbol};
-use sleuth_heuristics::paths::{self, Role};
-use sleuth_heuristics::text::{around, is_among};
-use sleuth_heuristics::words;
+use sleuth_paths::{self as paths, Role};
 use sleuth_sdk::Result;
+use sleuth_text::scan::{around, is_among};
+use sleuth_text::words;
 
 use crate::unparsed;
-use sleuth_heuristics::frames::Frame;
+use sleuth_traces::frames::Frame;
 
 /// Folders below which a path starts with the name of an installed package.
 const INSTALL_FOLDERS: &str = "site-packages dist-packages node_modules";
@@ -108,9 +108,11 @@ fn candidates<'a>(graph: &'a Graph, frame: &Frame) -> Vec<(&'a str, bool)> {
     found.retain(|path| {
         let is_whole = shared(path) == path.split('/').count();
         // `other/utils.py` is not `shop/utils.py`, and `java/util/List.java` is not ours.
-        let needed = installed
-            .filter(|_| path.ends_with(".py"))
-            .or(path.ends_with(".java").then_some(parts.len()));
+        let needed = match paths::extension(path) {
+            "py" => installed,
+            "java" => Some(parts.len()),
+            _ => None,
+        };
         (!is_runtime || shared(path) > 2)
             && (is_whole || needed.is_none_or(|needed| shared(path) >= needed.min(2)))
     });
@@ -163,7 +165,8 @@ fn map_frame(
         None if name.is_some() => (1, Fit::FileOnly),
         _ => (traced, Fit::Same),
     };
-    let function = file.around(line).find(Symbol::is_function).filter(|_| fit != Fit::FileOnly);
+    let function =
+        if fit == Fit::FileOnly { None } else { file.around(line).find(Symbol::is_function) };
     Ok(Some(Mapped {
         path: file.path.clone(),
         line,

@@ -2,13 +2,13 @@
 
 use std::cmp::Reverse;
 
-use sleuth_heuristics::lines::Sketch;
-use sleuth_heuristics::paths::{self, Role};
+use sleuth_paths::{self as paths, Role};
 use sleuth_sdk::types::Scope;
 use sleuth_sdk::{Result, files};
+use sleuth_sketch::lines::Sketch;
 
 use crate::mapping::{Fit, Function, Mapped, name_of};
-use sleuth_heuristics::frames::Frame;
+use sleuth_traces::frames::Frame;
 
 const MOST_NAMESAKES: u32 = 200;
 const LARGEST_FILE: u32 = 2 << 20;

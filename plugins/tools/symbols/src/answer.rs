@@ -1,9 +1,9 @@
 //! Lays out the definitions that were found, and says how sure the first is.
 
-use sleuth_heuristics::prose::count;
-use sleuth_heuristics::question;
 use sleuth_sdk::types::Scope;
 use sleuth_sdk::{Citation, Report, files};
+use sleuth_text::prose::count;
+use sleuth_text::question;
 
 use crate::definitions::{Found, Lookup, MOST_HITS, MOST_RESULTS, Name, RE_EXPORT};
 use crate::outline;
@@ -21,7 +21,7 @@ impl Lookup {
                 rivals.push(found);
             }
         }
-        let odds: f32 = rivals.iter().map(|rival| (rival.merit - best.merit).exp()).sum();
+        let odds: f32 = rivals.iter().map(|rival| (rival.log_odds - best.log_odds).exp()).sum();
         let others = match self.definitions.len() - 1 {
             0 => String::new(),
             others => format!(", and in {}", count(others, "other place")),

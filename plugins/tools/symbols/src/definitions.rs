@@ -1,21 +1,22 @@
 //! Finds a name's definitions: one scan for the word, then a parse of the likeliest files.
 
 use sleuth_code_graph::Rules;
-use sleuth_heuristics::built::Sources;
-use sleuth_heuristics::definitions;
-use sleuth_heuristics::paths::{self, Role};
-use sleuth_heuristics::{question, words};
+use sleuth_paths::build_output::Sources;
+use sleuth_paths::{self as paths, Role};
 use sleuth_sdk::Result;
 use sleuth_sdk::search::{self, Hit, Pattern};
 use sleuth_sdk::syntax::{self, Definition, Imported, Outline, Request};
 use sleuth_sdk::types::{Scope, Span};
+use sleuth_sketch::definitions;
+use sleuth_text::question;
+use sleuth_text::words;
 
 use crate::outline;
 
 pub const MOST_HITS: u32 = 4000;
 const MOST_FILES_PARSED: usize = 16;
-/// On the scale of [`merit`].
-const BODY_MERIT: f32 = 4.0;
+/// On the scale of [`log_odds`].
+const BODY_BONUS: f32 = 4.0;
 const COMPONENT_MERIT: f32 = 6.0;
 pub const RE_EXPORT: &str = "re-export";
 pub const MOST_RESULTS: usize = 12;
@@ -51,7 +52,7 @@ pub struct Lookup {
 pub struct Found {
     pub path: String,
     pub definition: Definition,
-    pub merit: f32,
+    pub log_odds: f32,
 }
 
 /// The lines of one file that have the name.
@@ -79,7 +80,7 @@ pub fn look_up(name: &Name<'_>, within: Option<&str>, wants_bodies: bool) -> Res
     let mut files: Vec<_> =
         hits.chunk_by(|a, b| a.path == b.path).map(|hits| mentions(name, hits)).collect();
     let sources = Sources::among(hits.iter().map(|hit| hit.path.as_str()));
-    files.retain(|file| !sources.gave(&file.hits[0].path));
+    files.retain(|file| !sources.is_build_output(&file.hits[0].path));
     files.sort_by(|a, b| b.promise.total_cmp(&a.promise));
 
     // The host says which files may define it. Their text only puts them in order.
@@ -122,7 +123,7 @@ pub fn look_up(name: &Name<'_>, within: Option<&str>, wants_bodies: bool) -> Res
                 && is_qualified(name, path, definition)
         });
         definitions.extend(own.map(|definition| Found {
-            merit: merit(name, file, &definition),
+            log_odds: log_odds(name, file, &definition),
             path: path.clone(),
             definition,
         }));
@@ -136,7 +137,7 @@ pub fn look_up(name: &Name<'_>, within: Option<&str>, wants_bodies: bool) -> Res
     if definitions.is_empty() && name.qualifier.is_none() {
         definitions = re_exports(name, &files)?;
     }
-    definitions.sort_by(|a, b| b.merit.total_cmp(&a.merit));
+    definitions.sort_by(|a, b| b.log_odds.total_cmp(&a.log_odds));
     let only_uses =
         files.iter().filter(|file| definitions.iter().all(|found| found.path != file.hits[0].path));
     let uses =
@@ -146,8 +147,8 @@ pub fn look_up(name: &Name<'_>, within: Option<&str>, wants_bodies: bool) -> Res
 
 /// For a type that a header declares, the first of its methods in each file that has their bodies.
 fn bodies(name: &Name<'_>, files: &[Mentions<'_>], found: &[Found]) -> Result<Vec<Found>> {
-    let declared = found.iter().filter(|it| paths::is_header(&it.path)).map(|it| it.merit);
-    let Some(merit) = declared.reduce(f32::max) else { return Ok(Vec::new()) };
+    let declared = found.iter().filter(|it| paths::is_header(&it.path)).map(|it| it.log_odds);
+    let Some(log_odds) = declared.reduce(f32::max) else { return Ok(Vec::new()) };
     let sources =
         files.iter().map(|file| file.hits[0].path.clone()).filter(|it| !paths::is_header(it));
     let sources: Vec<_> = sources.take(MOST_FILES_PARSED).collect();
@@ -157,8 +158,8 @@ fn bodies(name: &Name<'_>, files: &[Mentions<'_>], found: &[Found]) -> Result<Ve
                 && it.container.as_deref().and_then(|it| it.rsplit('.').next()) == Some(name.last)
         };
         let own: Vec<_> = all.into_iter().filter(is_own).collect();
-        let merit = merit + BODY_MERIT + (own.len() as f32).ln();
-        Some(Found { path: path.clone(), definition: own.into_iter().next()?, merit })
+        let log_odds = log_odds + BODY_BONUS + (own.len() as f32).ln();
+        Some(Found { path: path.clone(), definition: own.into_iter().next()?, log_odds })
     };
     Ok(sources.iter().zip(outline::definitions(&sources)?).filter_map(first_body).collect())
 }
@@ -176,7 +177,11 @@ fn components(name: &Name<'_>, scope: &Scope) -> Result<Vec<Found>> {
             definitions.into_iter().find(|it| it.kind == "component" && it.name == name.last)
         {
             definition.span.end_line = total_lines.max(1);
-            found.push(Found { merit: standing(name, &path) + COMPONENT_MERIT, path, definition });
+            found.push(Found {
+                log_odds: standing(name, &path) + COMPONENT_MERIT,
+                path,
+                definition,
+            });
         }
     }
     Ok(found)
@@ -187,7 +192,7 @@ fn re_exports(name: &Name<'_>, files: &[Mentions<'_>]) -> Result<Vec<Found>> {
     let mut files: Vec<_> =
         files.iter().filter(|file| paths::role(&file.hits[0].path) == Role::Source).collect();
     files.sort_by_key(|file| {
-        !(paths::stands_for_folder(&file.hits[0].path) || paths::stem(&file.hits[0].path) == "lib")
+        !(paths::is_folder_index(&file.hits[0].path) || paths::stem(&file.hits[0].path) == "lib")
     });
     let paths: Vec<_> =
         files.iter().take(MOST_FILES_PARSED).map(|file| file.hits[0].path.clone()).collect();
@@ -208,7 +213,7 @@ fn re_exports(name: &Name<'_>, files: &[Mentions<'_>]) -> Result<Vec<Found>> {
             bases: Vec::new(),
             traits: Vec::new(),
         };
-        Some(Found { path: outline.path, definition, merit: file.promise })
+        Some(Found { path: outline.path, definition, log_odds: file.promise })
     };
     Ok(files
         .into_iter()
@@ -245,7 +250,7 @@ fn is_qualified(name: &Name<'_>, path: &str, definition: &Definition) -> bool {
 /// What a file's path says for it.
 fn standing(name: &Name<'_>, path: &str) -> f32 {
     let by_role = match paths::role(path) {
-        Role::Source if paths::is_chore(path) => -1.5,
+        Role::Source if paths::is_dev_script(path) => -1.5,
         Role::Source => 0.0,
         Role::Derived => -9.0,
         _ => -7.0,
@@ -261,7 +266,7 @@ fn standing(name: &Name<'_>, path: &str) -> f32 {
 }
 
 /// The logarithm of its odds of being the definition that is wanted.
-fn merit(name: &Name<'_>, file: &Mentions<'_>, definition: &Definition) -> f32 {
+fn log_odds(name: &Name<'_>, file: &Mentions<'_>, definition: &Definition) -> f32 {
     let by_kind = match definition.kind.as_str() {
         "class" | "struct" | "interface" | "trait" | "enum" => 2.5,
         "function" | "macro" | "type" => 1.5,
@@ -284,8 +289,8 @@ fn merit(name: &Name<'_>, file: &Mentions<'_>, definition: &Definition) -> f32 {
         .zip(definition.container.as_deref())
         .is_some_and(|(qualifier, container)| container.ends_with(qualifier));
     let length = definition.span.lines().min(200) as f32;
-    let is_spelt_so = name.written.ends_with(&definition.name);
-    2.0 * f32::from(is_spelt_so)
+    let has_same_case = name.written.ends_with(&definition.name);
+    2.0 * f32::from(has_same_case)
         + file.promise
         + by_kind
         + by_traits

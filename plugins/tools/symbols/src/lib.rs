@@ -6,9 +6,11 @@ mod descriptor;
 mod nearest;
 mod outline;
 mod subtypes;
+#[cfg(test)]
+mod tests;
 
-use sleuth_heuristics::prose::{self, count, shortened};
 use sleuth_sdk::{Descriptor, Error, Report, Result, Status, Tool};
+use sleuth_text::prose::{self, count, shortened};
 
 use crate::definitions::Name;
 

@@ -1,8 +1,8 @@
 //! What may have been meant by a name that is not there.
 
-use sleuth_heuristics::words;
 use sleuth_sdk::types::Scope;
 use sleuth_sdk::{Result, files, search};
+use sleuth_text::words;
 
 const NAMES_OFFERED: u32 = 4;
 /// With more files than this, some unrelated name is a few edits from any other.

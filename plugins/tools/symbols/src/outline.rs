@@ -1,13 +1,13 @@
 //! What one file defines: by its grammar if there is one, and from its text if not.
 
-use sleuth_heuristics::definitions::Kind;
-use sleuth_heuristics::lines::{Sketch, Unit};
-use sleuth_heuristics::paths::{self, Role};
-use sleuth_heuristics::prose::count;
-use sleuth_heuristics::words;
+use sleuth_paths::{self as paths, Role};
 use sleuth_sdk::syntax::{self, Definition, Request};
 use sleuth_sdk::types::{Scope, Span};
 use sleuth_sdk::{Citation, Report, Result, Status, files};
+use sleuth_sketch::definitions::Kind;
+use sleuth_sketch::lines::{Sketch, Unit};
+use sleuth_text::prose::count;
+use sleuth_text::words;
 
 const MOST_DEFINITIONS: u32 = 20_000;
 const MOST_BYTES: u32 = 4 << 20;

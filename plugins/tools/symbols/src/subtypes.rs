@@ -1,13 +1,13 @@
 //! The types that extend a class, or implement an interface or a trait.
 
 use sleuth_code_graph::{Graph, Language, Subtype, Symbol};
-use sleuth_heuristics::paths::{self, Role};
-use sleuth_heuristics::prose::count;
-use sleuth_heuristics::text::escaped;
+use sleuth_paths::{self as paths, Role};
 use sleuth_sdk::search::{self, Pattern};
 use sleuth_sdk::syntax::Definition;
 use sleuth_sdk::types::Scope;
 use sleuth_sdk::{Citation, Report, Result, Status, json};
+use sleuth_text::prose::count;
+use sleuth_text::scan::escaped;
 
 use crate::definitions::Name;
 use crate::outline;
@@ -20,22 +20,24 @@ pub fn of(name: &Name<'_>, within: Option<&str>, is_exhaustive: bool) -> Result<
     let mut bases = graph.definitions(name.written)?;
     bases.retain(|base: &Symbol| base.is_type() || base.kind == "module");
     let (heirs, unread) = graph.subtypes(name.last, &bases, &Scope::paths(within))?;
-    let cite = |heir: &Subtype| match &heir.symbol {
+    let cite = |successor: &Subtype| match &successor.symbol {
         Some(symbol) if symbol.is("anonymous") => {
             let around = symbol.parent().map_or("the file".to_owned(), |around| around.label());
             symbol.citation().symbol(format!("an anonymous class in {around}")).quote(1)
         }
         Some(symbol) => symbol.citation().quote(1),
-        None => Citation::line(&heir.file.path, heir.line).symbol(&heir.name),
+        None => Citation::line(&successor.file.path, successor.line).symbol(&successor.name),
     };
     let mut found: Vec<_> = heirs.iter().map(cite).collect();
     found.extend(in_unparsed_code(name.last, within)?);
-    found.sort_by_cached_key(|heir| heir.path.as_deref().map(paths::role) != Some(Role::Source));
+    found.sort_by_cached_key(|successor| {
+        successor.path.as_deref().map(paths::role) != Some(Role::Source)
+    });
     if found.is_empty() {
         return Ok(Report::new("no type derives from it").status(Status::NotApplicable));
     }
-    let row = |heir: &Citation| {
-        format!("{}  {}", heir.place(), heir.symbol.as_deref().unwrap_or_default())
+    let row = |successor: &Citation| {
+        format!("{}  {}", successor.place(), successor.symbol.as_deref().unwrap_or_default())
     };
     let mut rows: Vec<_> = found.iter().take(SHOWN).map(row).collect();
     rows.extend((found.len() > SHOWN).then(|| format!("… and {} more", found.len() - SHOWN)));
@@ -71,7 +73,10 @@ fn in_unparsed_code(name: &str, within: Option<&str>) -> Result<Vec<Citation>> {
         let is_heir = |it: &&Definition| it.bases.iter().any(|base| base == name);
         let definitions = outline::from_text(&hit.path);
         found.extend(
-            definitions.iter().filter(is_heir).map(|heir| outline::cite(&hit.path, heir).quote(1)),
+            definitions
+                .iter()
+                .filter(is_heir)
+                .map(|successor| outline::cite(&hit.path, successor).quote(1)),
         );
     }
     Ok(found)

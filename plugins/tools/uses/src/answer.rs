@@ -1,8 +1,9 @@
 //! Lays out the uses that were found, resolved ones first.
 
-use sleuth_code_graph::{Graph, Symbol, Unparsed, Use, Uses, layout};
-use sleuth_heuristics::prose::{self, count};
+use sleuth_code_graph::{Graph, Symbol, Use, Uses};
+use sleuth_graph_report::{Unparsed, layout};
 use sleuth_sdk::{Report, Status};
+use sleuth_text::prose::{self, count};
 
 const SHOWN: usize = 9;
 const LEAST_SHOWN_BY_NAME: usize = 2;
@@ -102,7 +103,7 @@ fn count_if_most(target: &Symbol, uses: &[Use]) -> Option<usize> {
 
 fn section(uses: &[Use], shown: usize, names_target: bool) -> String {
     let row = |found: &Use| {
-        let target = found.target.as_ref().filter(|_| names_target);
+        let target = if names_target { found.target.as_ref() } else { None };
         format!(
             "{}  {}{}  ({})\n{}",
             found.file.place(found.reference.line),

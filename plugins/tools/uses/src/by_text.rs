@@ -1,13 +1,14 @@
 //! The check before saying that nothing uses a name: templates, settings and strings can all use
 //! one.
 
-use sleuth_code_graph::{Graph, Symbol, Unparsed, Uses, layout};
-use sleuth_heuristics::paths::{self, Role};
-use sleuth_heuristics::prose::count;
-use sleuth_heuristics::question;
+use sleuth_code_graph::{Graph, Symbol, Uses};
+use sleuth_graph_report::{Unparsed, layout};
+use sleuth_paths::{self as paths, Role};
 use sleuth_sdk::search::{self, Hits, Pattern};
 use sleuth_sdk::types::Scope;
 use sleuth_sdk::{Report, Result, Status};
+use sleuth_text::prose::count;
+use sleuth_text::question;
 
 const SHOWN: usize = 6;
 

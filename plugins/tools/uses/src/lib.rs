@@ -3,15 +3,17 @@
 mod answer;
 mod by_text;
 mod descriptor;
+#[cfg(test)]
+mod tests;
 
-use sleuth_code_graph::layout::not_applicable;
-use sleuth_code_graph::{
-    Basis, Graph, Language, Meaning, Symbol, Unparsed, Use, Uses, written_name,
-};
-use sleuth_heuristics::paths::{self, Role};
-use sleuth_heuristics::{question, words};
+use sleuth_code_graph::{Basis, Graph, Language, Meaning, Symbol, Use, Uses, written_name};
+use sleuth_graph_report::Unparsed;
+use sleuth_graph_report::layout::not_applicable;
+use sleuth_paths::{self as paths, Role};
 use sleuth_sdk::types::Scope;
 use sleuth_sdk::{Descriptor, Report, Result, Tool, syntax};
+use sleuth_text::question;
+use sleuth_text::words;
 
 /// How many of the files that hold a name are parsed to tell whether it is imported.
 const FILES_SAMPLED: u32 = 24;

@@ -104,7 +104,7 @@ impl std::fmt::Display for Source {
     }
 }
 
-/// The registry must be spelt out, since other clients' default would be a host that nobody named.
+/// The registry must be written out, since other clients' default would be a host that nobody named.
 pub(super) fn parse_reference(written: &str) -> Result<Reference, Error> {
     let text = written.strip_prefix(OCI_SCHEME).unwrap_or(written);
     let parsed = match names_a_host(text) {

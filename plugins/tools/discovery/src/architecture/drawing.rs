@@ -2,8 +2,8 @@
 
 use std::cmp::Ordering::{Equal, Greater, Less};
 
-use sleuth_heuristics::paths;
-use sleuth_heuristics::prose::{count, shortened};
+use sleuth_paths as paths;
+use sleuth_text::prose::{count, shortened};
 
 use super::layers::layers;
 use super::parts::Part;
@@ -86,7 +86,9 @@ impl<'a> Picture<'a> {
                 .map(|it| format!("{}, ", it.name))
                 .unwrap_or_default();
             lines.push(format!("{}  ({package}{})", part.label, size(part)));
-            if let Some(purpose) = part.purpose.as_ref().filter(|_| detail > Detail::Links) {
+            if detail > Detail::Links
+                && let Some(purpose) = &part.purpose
+            {
                 lines.push(format!(
                     "    {}  ({})",
                     shortened(&purpose.text, 130),
@@ -140,12 +142,9 @@ impl<'a> Picture<'a> {
         for at in self.rows().concat() {
             let part = &self.shown[at];
             let mut texts = vec![part.label.clone(), size(part)];
-            texts.extend(
-                part.purpose
-                    .as_ref()
-                    .filter(|_| detail > Detail::Links)
-                    .map(|it| shortened(&it.text, 60)),
-            );
+            if detail > Detail::Links {
+                texts.extend(part.purpose.as_ref().map(|it| shortened(&it.text, 60)));
+            }
             lines.push(format!(
                 "  p{at}[\"{}\"]",
                 texts.iter().map(|it| escaped(it)).collect::<Vec<_>>().join("<br/>")

@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use sleuth_code_graph::{File, Imports, Language, Modules, Rules};
-use sleuth_heuristics::paths;
-use sleuth_heuristics::prose::{count, list};
-use sleuth_heuristics::text::{first_word, is_among};
+use sleuth_paths as paths;
 use sleuth_sdk::syntax::{self, Definition, Imported, Reference, Request};
 use sleuth_sdk::{Citation, Result};
+use sleuth_text::prose::{count, list};
+use sleuth_text::scan::{first_word, is_among};
 
 use super::parts::Part;
 
@@ -80,9 +80,9 @@ pub fn measure(parts: &mut [Part]) -> Result<Coverage> {
             for mut outline in syntax::outlines(&batch, &request, MOST_ENTRIES)? {
                 let Some(&part) = part_of.get(&*outline.path) else { continue };
                 parts[part].lines += if step == 1 { outline.total_lines as usize } else { 0 };
-                coverage.unparsed.extend(
-                    paths::language(&outline.path).filter(|_| Rules::of(&outline.path).is_none()),
-                );
+                if Rules::of(&outline.path).is_none() {
+                    coverage.unparsed.extend(paths::language(&outline.path));
+                }
                 let is_named =
                     |it: &Reference| it.kind != "value" || it.name.starts_with(char::is_uppercase);
                 let names = outline
@@ -226,9 +226,9 @@ fn link(parsed: &[Parsed], part_of: &BTreeMap<&str, usize>, parts: &mut [Part]) 
                     }
                 }
             };
-            let found = sole(name, &is_visible).filter(|_| {
-                !file.definitions.iter().any(|it| it.name == *name && !it.is("declaration"))
-            });
+            let is_own =
+                file.definitions.iter().any(|it| it.name == *name && !it.is("declaration"));
+            let found = if is_own { None } else { sole(name, &is_visible) };
             targets.extend(found.map(|(it, _)| it.part));
             eager.extend(found.map(|(it, _)| it.part));
             used.extend(found);

@@ -8,8 +8,8 @@ mod purposes;
 
 use std::collections::BTreeSet;
 
-use sleuth_heuristics::prose::count;
 use sleuth_sdk::{Citation, Report, Result, Status};
+use sleuth_text::prose::count;
 
 use self::drawing::{Detail, Picture};
 use self::parts::Part;

@@ -2,11 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use sleuth_heuristics::paths::{self, Role};
+use sleuth_manifests::Fact;
+use sleuth_manifests::Package;
+use sleuth_paths::{self as paths, Role};
+use sleuth_paths::{ancestors, joined, relative};
 use sleuth_sdk::Citation;
 
-use crate::packages::{self, Package};
-use crate::survey::{Fact, Survey, ancestors, joined, relative, tally};
+use crate::packages;
+use crate::survey::{Survey, tally};
 
 /// With fewer parts than this, the largest is divided further.
 const FEWEST_PARTS: usize = 4;
@@ -67,7 +70,7 @@ impl<'a> Part<'a> {
             let holds_all = |outer: &&str| files.iter().all(|file| paths::is_within(file, outer));
             let path = joined(&self.path, name);
             let has_module = loose.iter().any(|file| paths::stem(file) == name);
-            let inner = ancestors(files[0]).find(holds_all).filter(|_| !has_module);
+            let inner = if has_module { None } else { ancestors(files[0]).find(holds_all) };
             Self::new(inner.unwrap_or(&path), "/", files)
         };
         let mut parts: Vec<_> = folders.into_iter().map(folder).collect();
@@ -139,7 +142,7 @@ pub fn divide(survey: &Survey) -> Vec<Part<'_>> {
     }
     for (id, part) in parts.iter_mut().enumerate() {
         part.id = id;
-        part.is_main = !paths::is_chore(relative(part.files[0], &survey.folder));
+        part.is_main = !paths::is_dev_script(relative(part.files[0], &survey.folder));
     }
     parts
 }

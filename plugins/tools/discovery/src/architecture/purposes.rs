@@ -1,13 +1,16 @@
 //! What a folder or a file is for, in the project's own words.
 
-use sleuth_heuristics::paths::{self, Role};
-use sleuth_heuristics::text::is_among;
-use sleuth_heuristics::words;
+use sleuth_manifests::Fact;
+use sleuth_paths::joined;
+use sleuth_paths::{self as paths, Role};
+use sleuth_text::prose::first_sentence;
+use sleuth_text::scan::is_among;
+use sleuth_text::words;
 
 use super::parts::Part;
-use crate::markup::{first_sentence, plain};
+use crate::markup::plain;
 use crate::readme;
-use crate::survey::{self, Fact, Survey, joined};
+use crate::survey::{self, Survey};
 
 /// What shows a comment to be a licence or a tool's directive.
 const BOILERPLATE: [&str; 12] = [
@@ -46,11 +49,11 @@ pub fn document(survey: &Survey) -> Option<&str> {
         .here()
         .iter()
         .filter(|path| matches!(paths::extension(path), "md" | "rst" | "adoc" | "txt" | "mdx"));
-    let near = documents.filter(|path| survey::depth(survey::relative(path, &survey.folder)) <= 3);
-    let found = near.filter_map(|path| Some((rank(path)?, survey::depth(path), path.as_str())));
+    let near = documents.filter(|path| paths::depth(paths::relative(path, &survey.folder)) <= 3);
+    let found = near.filter_map(|path| Some((rank(path)?, paths::depth(path), path.as_str())));
     // Deeper down, a document of that name describes one component.
     let is_general = |path: &str| {
-        let top = survey::relative(path, &survey.folder)
+        let top = paths::relative(path, &survey.folder)
             .split_once('/')
             .map(|(top, _)| top.to_lowercase());
         survey.role(path) == Role::Documentation

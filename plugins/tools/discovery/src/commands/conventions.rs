@@ -1,11 +1,12 @@
 //! The commands that a project's files imply, where nothing spells them out.
 
-use sleuth_heuristics::paths;
+use sleuth_paths as paths;
+use sleuth_paths::joined;
 use sleuth_sdk::Citation;
 
 use super::Task::{self, Build, Lint, Run, Test};
 use super::{Command, Origin};
-use crate::survey::{self, Survey, joined};
+use crate::survey::{self, Survey};
 
 /// How a file's path ends, a text that it must hold, and the command that follows from that.
 const CONVENTIONS: &[(&str, &str, Task, &str)] = &[

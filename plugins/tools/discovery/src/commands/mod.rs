@@ -6,14 +6,15 @@ mod runners;
 mod task;
 mod written;
 
-use sleuth_heuristics::paths;
-use sleuth_heuristics::prose::{count, shortened, table};
-use sleuth_heuristics::text::is_among;
+use sleuth_paths as paths;
+use sleuth_paths::relative;
 use sleuth_sdk::{Citation, Report};
 use sleuth_test_runners::quoted;
+use sleuth_text::prose::{count, shortened, table};
+use sleuth_text::scan::is_among;
 
 pub use self::task::Task;
-use crate::survey::{Survey, relative, tally};
+use crate::survey::{Survey, tally};
 
 const SHOWN: usize = 7;
 /// How many packages are asked for their commands when the root has none.
@@ -54,7 +55,7 @@ impl Command {
     }
 
     /// The words that tell it from another command, whatever its options.
-    fn essence(&self) -> Vec<&str> {
+    fn base_command(&self) -> Vec<&str> {
         let words =
             self.text.split_whitespace().take_while(|word| !word.starts_with('-') || *word == "-m");
         words.filter(|word| *word != "run" && !word.contains('=')).collect()
@@ -93,7 +94,7 @@ pub fn gather(survey: &Survey) -> Vec<Command> {
         survey.packages().iter().flat_map(|it| &it.programs).map(|(name, _)| name).collect();
     commands.retain(|it| {
         it.origin != Origin::Documented
-            || !programs.iter().any(|name| it.essence().first() == Some(&name.as_str()))
+            || !programs.iter().any(|name| it.base_command().first() == Some(&name.as_str()))
     });
     for task in Task::ALL {
         if commands.iter().any(|it| it.task == task && !task::only_installs(&it.text)) {
@@ -136,7 +137,7 @@ pub fn gather(survey: &Survey) -> Vec<Command> {
     for command in &mut commands {
         // In a project of another language, npm's scripts look after its assets.
         command.is_variant |= !is_web && is_node(command) && has_others[command.task as usize]
-            || variants.iter().any(|it| it.essence() == command.essence());
+            || variants.iter().any(|it| it.base_command() == command.base_command());
     }
     commands
 }
@@ -162,7 +163,9 @@ pub fn ranked(all: &[Command], task: Task) -> Vec<&Command> {
     let worth = |command: &Command| {
         let agrees = |origin| {
             all.iter().any(|it| {
-                it.origin == origin && it.task == task && it.essence() == command.essence()
+                it.origin == origin
+                    && it.task == task
+                    && it.base_command() == command.base_command()
             })
         };
         let weights =

@@ -1,13 +1,14 @@
 //! The scripts and targets that task runners declare.
 
-use sleuth_heuristics::paths;
-use sleuth_heuristics::text::{first_word, is_among};
+use sleuth_manifests::line_of;
+use sleuth_paths as paths;
 use sleuth_sdk::{Citation, Value};
 use sleuth_test_runners::{Repository, package_manager, quoted};
+use sleuth_text::scan::indentation;
+use sleuth_text::scan::{first_word, is_among};
 
 use super::{Command, Origin, Task};
-use crate::packages::line_of;
-use crate::survey::{self, Survey, indentation};
+use crate::survey::{self, Survey};
 
 /// A name, its line, and what it runs.
 type Script = (String, u32, String);
@@ -43,11 +44,10 @@ pub fn declared(survey: &Survey, folder: &str) -> Vec<Command> {
                 }
                 _ => None,
             };
-            let Some(task) =
-                special.or(Task::of_name(&name)).filter(|_| !script.contains("no test specified"))
-            else {
+            let Some(task) = special.or(Task::of_name(&name)) else { continue };
+            if script.contains("no test specified") {
                 continue;
-            };
+            }
             // These names are commands of some package manager's own.
             let is_direct = match first_word(&runner) {
                 "npm" => is_among(&name, "test start"),
@@ -66,14 +66,13 @@ pub fn declared(survey: &Survey, folder: &str) -> Vec<Command> {
             commands.push(command);
         }
     }
-    for path in
-        ["scripts", "script"].iter().flat_map(|it| survey.below(&survey::joined(folder, it)))
+    for path in ["scripts", "script"].iter().flat_map(|it| survey.below(&paths::joined(folder, it)))
     {
-        let (name, text) = (paths::stem(path), survey::relative(path, folder));
-        let is_shell = survey::depth(text) == 1
+        let (name, text) = (paths::stem(path), paths::relative(path, folder));
+        let is_shell = paths::depth(text) == 1
             && matches!(paths::extension(path), "sh" | "")
             && first_word(name) == name;
-        if let Some(task) = Task::of_name(name).filter(|_| is_shell) {
+        if is_shell && let Some(task) = Task::of_name(name) {
             let text =
                 if path.ends_with(".sh") { format!("bash {}", quoted(text)) } else { quoted(text) };
             let mut command =
@@ -135,11 +134,10 @@ fn targets(path: &str, depth: usize) -> Vec<Script> {
 /// Names that follow one of these openings.
 fn named(path: &str, openings: &[&str]) -> Vec<Script> {
     let script = |(number, line): (u32, String)| {
-        let rest = openings
-            .iter()
-            .find_map(|it| line.split_once(it))
-            .filter(|_| indentation(&line) == 0 && !line.starts_with('#'))?
-            .1;
+        if indentation(&line) > 0 || line.starts_with('#') {
+            return None;
+        }
+        let (_, rest) = openings.iter().find_map(|it| line.split_once(it))?;
         let name = rest.split([']', '(', ')', ' ', ':', ',']).next()?;
         Some((name.to_owned(), number, String::new()))
     };

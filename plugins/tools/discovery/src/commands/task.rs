@@ -1,7 +1,7 @@
 //! What a shell command, or the name of a script, is for.
 
-use sleuth_heuristics::paths;
-use sleuth_heuristics::text::is_among;
+use sleuth_paths as paths;
+use sleuth_text::scan::is_among;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Task {
@@ -46,7 +46,7 @@ impl Task {
             ];
             lists.iter().find(|(_, names)| is_among(word, names)).map(|&(task, _)| task)
         };
-        let words = sleuth_heuristics::words::split(name);
+        let words = sleuth_text::words::split(name);
         let is_linter = words.iter().any(|word| is_among(word, LINTERS) || word == "lint");
         if is_linter { Some(Self::Lint) } else { of_word(words.first()?) }
     }
@@ -142,7 +142,7 @@ pub fn is_variant(command: &str) -> bool {
         || command.contains(['$', '<', '{', '…'])
         || command.contains("path/to")
         || command.split(' ').any(|word| word.contains(':') && !word.ends_with(":run"))
-        || sleuth_heuristics::words::split(command).iter().any(|word| is_among(word, special))
+        || sleuth_text::words::split(command).iter().any(|word| is_among(word, special))
 }
 
 /// Whether it only fetches what a build needs.

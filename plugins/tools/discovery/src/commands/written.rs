@@ -1,11 +1,13 @@
 //! Commands that are written out: in documents, and in the steps of CI.
 
-use sleuth_heuristics::paths;
-use sleuth_heuristics::text::is_among;
+use sleuth_paths as paths;
+use sleuth_paths::joined;
 use sleuth_sdk::Citation;
+use sleuth_text::scan::indentation;
+use sleuth_text::scan::is_among;
 
 use super::{Command, Origin, Task};
-use crate::survey::{self, Survey, indentation, joined};
+use crate::survey::{self, Survey};
 use crate::{ci, readme};
 
 const MOST_CI_FILES: usize = 12;
@@ -14,7 +16,7 @@ const LONGEST: usize = 200;
 
 pub fn documented(survey: &Survey, folder: &str) -> Vec<Command> {
     let is_guide = |path: &&str| {
-        let place = survey::relative(paths::folder(path), folder);
+        let place = paths::relative(paths::folder(path), folder);
         let stem = paths::stem(path).to_lowercase();
         matches!(place, "" | ".github" | "docs" | "doc")
             && is_among(&stem, "contributing development developing hacking")
@@ -92,7 +94,7 @@ pub fn in_ci(survey: &Survey) -> Vec<Command> {
     for (rank, path) in ci::files(survey).into_iter().take(MOST_CI_FILES).enumerate() {
         let lines = survey::lines(path);
         let is_yaml = matches!(paths::extension(path), "yml" | "yaml");
-        let is_aside = rank > 0 && !ci::checks_changes(path);
+        let is_secondary = rank > 0 && !ci::checks_changes(path);
         let mut at = 0;
         while let Some((number, line)) = lines.get(at) {
             let (key, value) = entry(line);
@@ -123,7 +125,7 @@ pub fn in_ci(survey: &Survey) -> Vec<Command> {
                     commands.extend(
                         found
                             .into_iter()
-                            .map(|it| Command { is_variant: it.is_variant || is_aside, ..it }),
+                            .map(|it| Command { is_variant: it.is_variant || is_secondary, ..it }),
                     );
                 }
             }

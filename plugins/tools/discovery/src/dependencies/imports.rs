@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use sleuth_heuristics::paths::Role;
-use sleuth_heuristics::words::folded;
+use sleuth_manifests::{Dependency, Ecosystem};
+use sleuth_paths::Role;
 use sleuth_sdk::search::{self, Pattern};
 use sleuth_sdk::types::Scope;
 use sleuth_sdk::{Citation, Result};
+use sleuth_text::words::folded;
 
-use crate::packages::{Dependency, Ecosystem};
 use crate::survey::Survey;
 
 const MOST_LINES: u32 = 100_000;
@@ -57,7 +57,10 @@ impl Imports {
             .chunk_by(|a, b| a.path == b.path)
         {
             let role = survey.role(&file[0].path);
-            for hit in file.iter().filter(|_| role != Role::Derived) {
+            if role == Role::Derived {
+                continue;
+            }
+            for hit in file {
                 for module in modules(hit.text.trim(), ecosystem) {
                     let known = places.entry(normalised(module, ecosystem)).or_default();
                     if known.last().is_none_or(|(_, path, _)| *path != hit.path) {

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use sleuth_heuristics::paths;
+use sleuth_manifests::{Dependency, Ecosystem, Package};
+use sleuth_paths as paths;
+use sleuth_paths::{ancestors, joined, relative};
 use sleuth_sdk::files;
+use sleuth_text::scan::indentation;
 
 use super::key;
-use crate::packages::{Dependency, Ecosystem, Package};
-use crate::survey::{Survey, ancestors, indentation, joined, relative};
+use crate::survey::Survey;
 
 const MOST_BYTES: u32 = 16 << 20;
 

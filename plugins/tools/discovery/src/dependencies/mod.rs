@@ -5,13 +5,13 @@ mod locks;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use sleuth_heuristics::paths::{self, Role};
-use sleuth_heuristics::prose::{count, list, shortened, table};
+use sleuth_manifests::{Dependency, Ecosystem, Package};
+use sleuth_paths::{self as paths, Role};
 use sleuth_sdk::{Citation, Report, Result, Status};
+use sleuth_text::prose::{count, list, shortened, table};
 
 use self::imports::Imports;
 use self::locks::Locks;
-use crate::packages::{Dependency, Ecosystem, Package};
 use crate::survey::{self, Survey};
 
 const TOKENS: usize = 6000;

@@ -1,7 +1,7 @@
 //! Variables that a library reads into the fields of a class or a struct.
 
-use sleuth_heuristics::text::{has_word, is_among};
 use sleuth_sdk::Citation;
+use sleuth_text::scan::{has_word, is_among};
 
 use super::Read;
 use crate::expression::{bracketed, flattened, literal, pair, split};

@@ -5,11 +5,11 @@ mod wrappers;
 
 use std::collections::BTreeMap;
 
-use sleuth_heuristics::paths;
-use sleuth_heuristics::prose::{count, list as in_words, shortened};
-use sleuth_heuristics::text::is_among;
+use sleuth_paths as paths;
 use sleuth_sdk::search::{self, Pattern};
 use sleuth_sdk::{Citation, Result};
+use sleuth_text::prose::{count, list as in_words, shortened};
+use sleuth_text::scan::is_among;
 
 use self::fields::{settings, tagged};
 use self::wrappers::{wrapper, wrappers};
@@ -125,7 +125,9 @@ fn reads(area: &Area, gaps: &mut Gaps) -> Result<Vec<Read>> {
     let sources = paths::source_extensions().map(|extension| format!("*.{extension}"));
     let scope = area.scope(&sources.chain(globs).collect::<Vec<_>>());
     for hit in search::grep(&Pattern::regex(OTHER_READS), &scope, 1, MOST_HITS)?.hits {
-        if let Some(language) = paths::language(&hit.path).filter(|_| area.counts(&hit.path)) {
+        if area.counts(&hit.path)
+            && let Some(language) = paths::language(&hit.path)
+        {
             gaps.add(
                 format!("reads in {language}, which has no rules"),
                 Citation::line(&hit.path, hit.line),
@@ -138,12 +140,9 @@ fn reads(area: &Area, gaps: &mut Gaps) -> Result<Vec<Read>> {
 fn read(site: &Site, constants: &Constants, gaps: &mut Gaps) -> Vec<Read> {
     let (source, rule) = (site.source, site.rule);
     let default = site.first(&rule.default).or_else(|| fallback(site));
-    let default = default.map(|it| {
-        flattened(
-            bracketed(it)
-                .filter(|_| it.starts_with('{') && site.call.block.is_some())
-                .map_or(it, |(inner, _)| inner),
-        )
+    let default = default.map(|it| match bracketed(it) {
+        Some((inner, _)) if it.starts_with('{') && site.call.block.is_some() => flattened(inner),
+        _ => flattened(it),
     });
     let names = |written: &str| match site.subject() {
         Some(field) if written == rule.name => {

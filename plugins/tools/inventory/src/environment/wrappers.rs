@@ -1,6 +1,6 @@
 //! The project's own functions that read the variable whose name they are given.
 
-use sleuth_heuristics::text::{any_of, first_word, has_word};
+use sleuth_text::scan::{any_of, first_word, has_word};
 
 use super::is_assigned;
 use crate::framework::{Framework, Rule};
@@ -15,7 +15,10 @@ pub fn wrapper(site: &Site) -> Option<Rule> {
         Binding::Parameter { function, position } => Some((function, position)),
         Binding::Definition(_) => None,
     };
-    let name = site.first(&site.rule.name).filter(|_| !site.call.has_key)?;
+    if site.call.has_key {
+        return None;
+    }
+    let name = site.first(&site.rule.name)?;
     let (function, at) = position(crate::expression::bare(name))?;
     // An anonymous function goes by the variable that holds it.
     let holder = source.around(source.definitions[function].range.start).find(|&outer| {
@@ -25,8 +28,8 @@ pub fn wrapper(site: &Site) -> Option<Rule> {
     })?;
     let call = crate::expression::name_parts(source.name(holder)).pop()?;
     // Calls of a name such as `get` are mostly of something else.
-    let says_so = call.to_lowercase().contains("env");
-    let is_distinct = says_so || sleuth_heuristics::words::split(call).len() > 1;
+    let mentions_env = call.to_lowercase().contains("env");
+    let is_distinct = mentions_env || sleuth_text::words::split(call).len() > 1;
     let parameters = source.parameters(function);
     let skipped =
         usize::from(parameters.first().is_some_and(|it| has_word(it, "self") || *it == "cls"));
@@ -39,7 +42,7 @@ pub fn wrapper(site: &Site) -> Option<Rule> {
         call: call.to_owned(),
         name,
         default: default.unwrap_or_default(),
-        upper_case: !says_so,
+        upper_case: !mentions_env,
         ..Rule::default()
     })
 }

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use sleuth_heuristics::words;
 use sleuth_sdk::Citation;
+use sleuth_text::words;
 
 use super::{Declared, help};
 use crate::constants::Constants;
@@ -83,7 +83,10 @@ impl<'a> Commands<'a> {
                     })
             };
             let mut owners = self.0.iter().filter(holds);
-            owners.next().filter(|_| owners.next().is_none())
+            match (owners.next(), owners.next()) {
+                (only, None) => only,
+                _ => None,
+            }
         };
         let by_receiver = || {
             // A flag that is made by itself belongs to the command that takes it as an argument.

@@ -3,10 +3,10 @@
 mod commands;
 mod reads;
 
-use sleuth_heuristics::prose::{count, shortened};
-use sleuth_heuristics::text::{first_word, is_among};
-use sleuth_heuristics::words;
 use sleuth_sdk::{Citation, Result};
+use sleuth_text::prose::{count, shortened};
+use sleuth_text::scan::{first_word, is_among};
+use sleuth_text::words;
 
 use crate::constants::Constants;
 use crate::expression::{elements, flattened, literal};
@@ -109,8 +109,7 @@ pub fn list(area: &Area, wanted: Option<&str>) -> Result<Listing> {
             .is_some_and(|(top, _)| is_among(top, SCRIPT_FOLDERS))
     };
     if wanted.is_none() && all.iter().filter(|it| is_script(it)).count() * 2 < all.len() {
-        gaps.left_aside
-            .extend(all.extract_if(.., |it| is_script(it)).filter_map(|it| it.place.path));
+        gaps.left_out.extend(all.extract_if(.., |it| is_script(it)).filter_map(|it| it.place.path));
     }
     // Each program's own flags come first, and then each subcommand with its flags.
     all.sort_by_cached_key(|it| {
@@ -140,7 +139,7 @@ pub fn list(area: &Area, wanted: Option<&str>) -> Result<Listing> {
 
 fn flag(site: &Site, constants: &Constants, gaps: &mut Gaps) -> Option<Declared> {
     let (source, rule) = (site.source, site.rule);
-    let field = site.subject().filter(|_| rule.subject.is_some());
+    let field = if rule.subject.is_some() { site.subject() } else { None };
     let field_name = field.map(|at| source.name(at).trim_start_matches("r#").trim_matches('_'));
     let mut is_computed = false;
     let mut texts = |selectors| -> Vec<String> {

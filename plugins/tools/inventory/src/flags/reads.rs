@@ -1,11 +1,11 @@
 //! One flag or subcommand: where it is declared, and where its value seems to be read.
 
 use sleuth_code_graph::Language;
-use sleuth_heuristics::paths;
-use sleuth_heuristics::prose::{count, shortened, table};
-use sleuth_heuristics::text::escaped;
+use sleuth_paths as paths;
 use sleuth_sdk::search::{self, Hit, Pattern};
 use sleuth_sdk::{Citation, Result};
+use sleuth_text::prose::{count, shortened, table};
+use sleuth_text::scan::escaped;
 
 use super::Declared;
 use crate::listing::{Gaps, Listing};

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use sleuth_code_graph::{Imports, Rules};
-use sleuth_heuristics::paths;
+use sleuth_paths as paths;
 use sleuth_sdk::syntax::{self, Imported, Request};
 
 use super::names::{DEEPEST, Names, Node};
@@ -65,7 +65,11 @@ impl Names<'_> {
             let found = files.iter().find_map(|file| self.member(file, &members, depth + 1));
             // What a JavaScript module exports under any other name is taken to be its routes.
             let is_loose = style == Imports::Node && (name != Some("*") || import.alias.is_some());
-            found.or_else(|| self.member(files.first().filter(|_| is_loose)?, &[], DEEPEST))
+            if found.is_none() && is_loose {
+                self.member(files.first()?, &[], DEEPEST)
+            } else {
+                found
+            }
         })
     }
 
@@ -80,11 +84,10 @@ impl Names<'_> {
             let at = source.defined(name, None).into_iter().find(is_made_here)?;
             // `exports.users = router` stands for the router.
             let value = source.at(&source.definitions[at].detail);
-            let alias = source
-                .defined(value, None)
-                .first()
-                .copied()
-                .filter(|_| source.definitions[at].shape == Shape::Variable);
+            let alias = match source.definitions[at].shape {
+                Shape::Variable => source.defined(value, None).first().copied(),
+                _ => None,
+            };
             Some(Node { file, definition: Some(alias.unwrap_or(at)) })
         });
         own.or_else(|| {

@@ -11,9 +11,9 @@ mod request;
 mod resources;
 mod routers;
 
-use sleuth_heuristics::prose::{count, shortened};
-use sleuth_heuristics::text::{first_word, is_among};
 use sleuth_sdk::{Citation, Result};
+use sleuth_text::prose::{count, shortened};
+use sleuth_text::scan::{first_word, is_among};
 
 use self::prefix::Prefix;
 use self::routers::Routers;
@@ -86,9 +86,8 @@ pub fn list(area: &Area, request: Option<&str>) -> Result<Listing> {
             routes.extend(pages::routes(framework, &whole)?);
         }
     }
-    let within = |path: &str| {
-        sleuth_heuristics::paths::is_within(path, area.path.as_deref().unwrap_or_default())
-    };
+    let within =
+        |path: &str| sleuth_paths::is_within(path, area.path.as_deref().unwrap_or_default());
     routes.retain(|route| route.place.path.as_deref().is_some_and(within));
     gaps.keep(within);
     let mut seen = std::collections::BTreeSet::new();
@@ -194,7 +193,7 @@ fn methods<'a>(site: &Site<'a>, routers: &Routers<'a>) -> Vec<String> {
             .selected(selector)
             .into_iter()
             .map(|it| routers.constants.followed(site.source, it));
-        let words = lists.flat_map(elements).flat_map(sleuth_heuristics::words::split);
+        let words = lists.flat_map(elements).flat_map(sleuth_text::words::split);
         words.map(|word| word.to_uppercase()).filter(|word| is_among(word, METHODS)).collect()
     };
     let mut found = site.rule.method.split_whitespace().map(of_selector);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use sleuth_heuristics::paths;
+use sleuth_paths as paths;
 
 use super::names::{Meaning, Names, Node};
 use super::prefix::join;
@@ -91,9 +91,9 @@ impl<'a> Mounts<'a> {
             written.rsplit(['\'', '"', '`']).nth(1).unwrap_or_default().trim_start_matches("./");
         let folder = join(paths::folder(&site.source.path), name.trim_matches('/'));
         for (file, source) in sources.iter().enumerate() {
-            if let Some(inner) = paths::folder(&source.path)
-                .strip_prefix(&folder)
-                .filter(|_| !name.is_empty() && paths::is_within(&source.path, &folder))
+            if !name.is_empty()
+                && paths::is_within(&source.path, &folder)
+                && let Some(inner) = paths::folder(&source.path).strip_prefix(&folder)
             {
                 let mount = Mount::Folder(*site, inner.replace("/_", "/:"));
                 self.of_nodes.entry(Node { file, definition: None }).or_default().push(mount);

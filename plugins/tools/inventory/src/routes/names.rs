@@ -6,12 +6,12 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use sleuth_code_graph::{Imports, Modules, Rules};
-use sleuth_heuristics::paths;
-use sleuth_heuristics::text::{first_word, has_word, is_among};
-use sleuth_heuristics::words::identifiers;
+use sleuth_paths as paths;
 use sleuth_sdk::Result;
 use sleuth_sdk::syntax::{self, Imported};
 use sleuth_sdk::types::Scope;
+use sleuth_text::scan::{first_word, has_word, is_among};
+use sleuth_text::words::identifiers;
 
 use crate::expression::{bare, bracketed, leading_name, literal, name_parts, split, unquoted};
 use crate::site::Site;
@@ -56,8 +56,7 @@ impl<'a> Names<'a> {
     /// What a mount's target names. It may be wrapped, as in `include("shop.urls")`.
     pub fn targets(&self, file: usize, expression: &str, depth: usize) -> Vec<Node> {
         let (source, expression) = (&self.sources[file], bare(expression));
-        let Some(offset) =
-            source.range_of(expression).map(|it| it.start).filter(|_| depth < DEEPEST)
+        let (Some(Range { start: offset, .. }), ..DEEPEST) = (source.range_of(expression), depth)
         else {
             return Vec::new();
         };
@@ -165,7 +164,10 @@ impl<'a> Names<'a> {
     /// A method whose receiver's type is not known, if its name or the words around it single it out.
     fn method(&self, file: usize, expression: &str, offset: usize) -> Option<Node> {
         let source = &self.sources[file];
-        let called = *split(expression, ".").last().filter(|_| expression.contains('.'))?;
+        if !expression.contains('.') {
+            return None;
+        }
+        let called = *split(expression, ".").last()?;
         let mut candidates = Vec::new();
         for (file, other) in self.sources.iter().enumerate() {
             let functions = other.defined(first_word(called), None).into_iter();
@@ -230,7 +232,10 @@ impl<'a> Names<'a> {
         let after = source.at(&(class.name.end..class.range.end)).trim_start();
         let after = bracketed(after).map_or(after, |(_, rest)| rest.trim_start());
         let base = after.strip_prefix(':').or(after.strip_prefix("extends"));
-        let base = first_word(base.filter(|_| class.shape == Shape::Class)?.trim_start());
+        if class.shape != Shape::Class {
+            return None;
+        }
+        let base = first_word(base?.trim_start());
         self.sources.iter().find_map(|other| self.member(&other.path, &[base], DEEPEST))
     }
 }

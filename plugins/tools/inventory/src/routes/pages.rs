@@ -1,10 +1,10 @@
 //! Routes that a file declares by its place, as in Next.js.
 
-use sleuth_heuristics::paths;
-use sleuth_heuristics::text::{escaped, is_among};
+use sleuth_paths as paths;
 use sleuth_sdk::search::{self, Pattern};
 use sleuth_sdk::types::Scope;
 use sleuth_sdk::{Citation, Result, files};
+use sleuth_text::scan::{escaped, is_among};
 
 use super::prefix::join;
 use super::{METHODS, Route};
@@ -77,8 +77,8 @@ fn handlers(pages: &Pages, path: &str) -> Result<Vec<(String, Citation)>> {
             None if is_in_list || line.starts_with("export ") => {
                 let declared = line.split(['(', '=', '<']).next().unwrap_or_default();
                 is_in_list = (is_in_list || line.starts_with("export {")) && !line.contains('}');
-                let methods = sleuth_heuristics::words::identifiers(declared)
-                    .filter(|it| is_among(it, METHODS));
+                let methods =
+                    sleuth_text::words::identifiers(declared).filter(|it| is_among(it, METHODS));
                 handlers.extend(methods.map(|method| {
                     (method.to_owned(), Citation::line(path, number).symbol(method))
                 }));

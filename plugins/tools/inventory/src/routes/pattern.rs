@@ -1,6 +1,6 @@
 //! Whether a route's path, in any framework's notation, fits the path of a request.
 
-use sleuth_heuristics::text::{after_brackets, first_word};
+use sleuth_text::scan::{after_brackets, first_word};
 
 /// Longer requests are no paths, and backtracking over them would take too long.
 const LONGEST_PATH: usize = 2000;

@@ -22,7 +22,7 @@ impl<'a> Routers<'a> {
 
     pub fn is_router(&self, site: &Site<'a>, expression: &str) -> bool {
         let (mut file, mut expression) = (site.file, expression);
-        let is_named_so = |name: &str| {
+        let has_matching_name = |name: &str| {
             site.framework.receivers.split_whitespace().any(|it| name.to_lowercase().ends_with(it))
         };
         for _ in 0..DEEPEST {
@@ -32,7 +32,7 @@ impl<'a> Routers<'a> {
             let name = receiver_name(expression);
             let offset = self.sources[file].range_of(expression).map_or(0, |it| it.start);
             match self.names.meaning(file, name, offset) {
-                _ if is_named_so(name) => return true,
+                _ if has_matching_name(name) => return true,
                 Some(Meaning::Node(Node { file: other, definition: Some(at) }))
                     if self.sources[other].definitions[at].shape == Shape::Variable =>
                 {
@@ -47,7 +47,7 @@ impl<'a> Routers<'a> {
                     let is_mounted =
                         self.mounts.groups[file].iter().any(|(group, _)| group == range);
                     return is_mounted
-                        || is_named_so(self.sources[file].parameters(function)[position]);
+                        || has_matching_name(self.sources[file].parameters(function)[position]);
                 }
                 _ => return false,
             }

@@ -1,10 +1,10 @@
 //! The route that serves one request, and the definition of its handler.
 
 use sleuth_code_graph::{Graph, Symbol};
-use sleuth_heuristics::prose::count;
-use sleuth_heuristics::text::is_among;
-use sleuth_heuristics::words::{folded, identifiers};
 use sleuth_sdk::Result;
+use sleuth_text::prose::count;
+use sleuth_text::scan::is_among;
+use sleuth_text::words::{folded, identifiers};
 
 use super::pattern::{Fit, fit};
 use super::{ANY, METHODS, Route};
@@ -24,10 +24,9 @@ pub fn answer(request: &str, routes: &[Route], mut gaps: Gaps) -> Result<Listing
         method.as_ref().is_none_or(|it| *it == route.method || route.method == ANY)
     };
     let entries = |routes: &[&Route]| routes.iter().map(|route| route.entry()).collect();
-    let mut fitting: Vec<(Fit, &Route)> = routes
-        .iter()
-        .filter_map(|route| Some((fit(&route.path, path).filter(|_| !path.is_empty())?, route)))
-        .collect();
+    let candidates = if path.is_empty() { &[] } else { routes };
+    let mut fitting: Vec<(Fit, &Route)> =
+        candidates.iter().filter_map(|route| Some((fit(&route.path, path)?, route))).collect();
     fitting.sort_by_key(|&(fit, route)| (std::cmp::Reverse(fit), route.method == ANY));
     let best_fit = fitting.iter().find(|(_, route)| takes_method(route)).map(|&(fit, _)| fit);
     let (served, others): (Vec<_>, Vec<_>) =

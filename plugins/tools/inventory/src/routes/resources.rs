@@ -1,6 +1,6 @@
 //! One call that stands for all the routes of a resource, as in Rails and Laravel.
 
-use sleuth_heuristics::text::is_among;
+use sleuth_text::scan::is_among;
 
 use super::prefix::{Prefix, Resource, join};
 use super::routers::Routers;

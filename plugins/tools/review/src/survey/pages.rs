@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use sleuth_code_graph::{File, Language, Modules};
-use sleuth_heuristics::paths::{self, Role};
-use sleuth_heuristics::text::is_among;
+use sleuth_paths::{self as paths, Role};
 use sleuth_sdk::syntax::{self, Definition, Outline, Request};
 use sleuth_sdk::{Result, files, ui};
+use sleuth_text::scan::is_among;
 
 use super::{Edge, Shortfall, Summary, Survey, is_eager};
 use crate::baseline::Baseline;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use sleuth_code_graph::{Language, Symbol};
-use sleuth_heuristics::text::is_among;
+use sleuth_text::scan::is_among;
 
 use crate::mentions::Mentions;
 use crate::survey::Survey;

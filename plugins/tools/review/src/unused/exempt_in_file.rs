@@ -4,8 +4,8 @@ use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
 use sleuth_code_graph::{File, Language, Symbol};
-use sleuth_heuristics::paths;
-use sleuth_heuristics::text::{first_word, has_word, is_among};
+use sleuth_paths as paths;
+use sleuth_text::scan::{first_word, has_word, is_among};
 
 use crate::source::read;
 
@@ -111,13 +111,12 @@ fn is_built_from_data(variant: &Symbol) -> bool {
     let Some(owner) = variant.file.around(variant.line).find(|outer| outer.kind == "enum") else {
         return true;
     };
-    let is_telling = |line: &str| {
+    let is_distinctive = |line: &str| {
         let derives_more = has_word(line, "derive")
-            && sleuth_heuristics::words::identifiers(line)
-                .any(|word| !is_among(word, PLAIN_DERIVES));
+            && sleuth_text::words::identifiers(line).any(|word| !is_among(word, PLAIN_DERIVES));
         derives_more || has_word(line, "repr") || line.starts_with([')', '@'])
     };
-    decorators(&owner).any(is_telling)
+    decorators(&owner).any(is_distinctive)
 }
 
 /// A named function expression is used where it stands.

@@ -1,12 +1,12 @@
 //! Files that nothing imports or names, in the languages where a file must be imported to count.
 
 use sleuth_code_graph::{File, Language};
-use sleuth_heuristics::paths::{self, Role};
-use sleuth_heuristics::prose::count;
-use sleuth_heuristics::text::{any_of, has_word, is_among};
+use sleuth_paths::{self as paths, Role};
 use sleuth_sdk::search::{self, Pattern};
 use sleuth_sdk::types::Scope;
 use sleuth_sdk::{Citation, Result};
+use sleuth_text::prose::count;
+use sleuth_text::scan::{any_of, has_word, is_among};
 
 use super::surface::Surface;
 use crate::baseline::Baseline;
@@ -47,7 +47,7 @@ pub fn unused(survey: &Survey, mentions: &Mentions, surface: &Surface) -> Result
         let siblings = survey
             .modules
             .siblings(&file.path)
-            .filter(|path| *path != file.path && !paths::stands_for_folder(path))
+            .filter(|path| *path != file.path && !paths::is_folder_index(path))
             .filter_map(|path| survey.position(path));
         let (imported, loose): (Vec<usize>, Vec<usize>) =
             siblings.partition(|&sibling| is_imported[sibling]);

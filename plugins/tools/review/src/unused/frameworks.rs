@@ -1,7 +1,7 @@
 //! The files that web frameworks load by their place, with no import.
 
-use sleuth_heuristics::text::is_among;
 use sleuth_sdk::syntax::DeclaredPackage;
+use sleuth_text::scan::is_among;
 
 /// A framework's package, and the files and folders at the top of a project, or of its `src` or
 /// `app`, that it loads. A file's name is given up to its first dot.

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use sleuth_heuristics::paths;
-use sleuth_heuristics::text::is_among;
+use sleuth_paths as paths;
 use sleuth_sdk::search::{self, Pattern};
 use sleuth_sdk::types::Scope;
 use sleuth_sdk::{Result, files};
+use sleuth_text::scan::is_among;
 
 pub struct Manifests {
     /// The folders whose Python is packaged for others.

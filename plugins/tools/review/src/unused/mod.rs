@@ -12,10 +12,10 @@ mod suspects;
 use std::collections::{BTreeMap, BTreeSet};
 
 use sleuth_code_graph::{Language, Symbol};
-use sleuth_heuristics::prose::count;
-use sleuth_heuristics::text::escaped;
 use sleuth_sdk::search::{self, Pattern};
 use sleuth_sdk::{Result, syntax};
+use sleuth_text::prose::count;
+use sleuth_text::scan::escaped;
 
 use self::exempt::Exemptions;
 use self::surface::Surface;
@@ -203,7 +203,7 @@ fn rule(symbol: &Symbol) -> Option<&'static str> {
 
 /// Whether the language keeps other files from naming it.
 pub fn is_confined(symbol: &Symbol) -> bool {
-    let is_source = !sleuth_heuristics::paths::is_header(&symbol.file.path);
+    let is_source = !sleuth_paths::is_header(&symbol.file.path);
     symbol.is("private")
         && is_source
         && matches!(symbol.file.language, Language::C | Language::Java | Language::JavaScript)

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use sleuth_code_graph::{Language, Symbol};
-use sleuth_heuristics::paths::{self, Role};
-use sleuth_heuristics::text::is_among;
+use sleuth_paths::{self as paths, Role};
 use sleuth_sdk::Result;
 use sleuth_sdk::search::{self, Pattern};
 use sleuth_sdk::types::Scope;
+use sleuth_text::scan::is_among;
 
 use super::frameworks;
 use super::manifests::Manifests;

@@ -8,11 +8,11 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::rc::Rc;
 
 use sleuth_code_graph::{File, Language, Symbol};
-use sleuth_heuristics::paths;
-use sleuth_heuristics::text::is_among;
+use sleuth_paths as paths;
 use sleuth_sdk::Result;
 use sleuth_sdk::syntax::{self, Outline};
 use sleuth_sdk::types::Scope;
+use sleuth_text::scan::is_among;
 
 use super::exempt_in_file::FileExemptions;
 use super::{Candidate, holds, is_confined, is_declaration, rule, surface, sweep};

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use sleuth_heuristics::lines::Part;
-use sleuth_heuristics::words;
+use sleuth_sketch::lines::Part;
+use sleuth_text::words;
 
 use super::Place;
 use super::split::Shape;

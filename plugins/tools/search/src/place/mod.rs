@@ -7,13 +7,13 @@ mod words;
 
 use std::collections::BTreeSet;
 
-use sleuth_heuristics::lines::{Line, Part};
-use sleuth_heuristics::paths::Role;
-use sleuth_heuristics::text::{first_word, is_among};
+use sleuth_paths::Role;
 use sleuth_sdk::Result;
 use sleuth_sdk::meaning::Passage;
 use sleuth_sdk::search::Occurrence;
 use sleuth_sdk::syntax::{self, Outline, Request};
+use sleuth_sketch::lines::{Line, Part};
+use sleuth_text::scan::{first_word, is_among};
 
 use self::split::{Extent, Shape};
 use self::words::Hit;
@@ -24,7 +24,7 @@ use crate::history::History;
 use crate::meaning::Meaning;
 use crate::nearness::{self, Phrasing};
 use crate::query::{Form, Query};
-use crate::rank::is_overruled;
+use crate::rank::is_wrong_kind;
 use crate::signals::Signals;
 use crate::weights::PLACES_IN_FILE_RANK;
 use crate::weights::PlaceSignal::{self, *};
@@ -177,8 +177,8 @@ fn sort(query: &Query, files: &[Candidate<'_>], places: &mut [Place<'_>]) {
         of_file + place.score - best[place.file_index]
     };
     places.sort_by(|a, b| {
-        is_overruled(query, a.file)
-            .cmp(&is_overruled(query, b.file))
+        is_wrong_kind(query, a.file)
+            .cmp(&is_wrong_kind(query, b.file))
             .then(key(b).total_cmp(&key(a)))
     });
 }

@@ -1,10 +1,10 @@
 //! Cuts a file into places: its definitions, and sections of whatever lies between them.
 
-use sleuth_heuristics::definitions::Kind;
-use sleuth_heuristics::lines::{Line, Part, Sketch, Unit};
-use sleuth_heuristics::paths;
-use sleuth_heuristics::text::is_among;
+use sleuth_paths as paths;
 use sleuth_sdk::syntax::{Definition, Outline};
+use sleuth_sketch::definitions::Kind;
+use sleuth_sketch::lines::{Line, Part, Sketch, Unit};
+use sleuth_text::scan::is_among;
 
 /// A function up to this long keeps the functions within it.
 const LONGEST_UNDIVIDED: u32 = 80;

@@ -1,7 +1,7 @@
 //! Where the query's words stand within one place.
 
-use sleuth_heuristics::lines::{Line, Part};
-use sleuth_heuristics::words;
+use sleuth_sketch::lines::{Line, Part};
+use sleuth_text::words;
 
 use super::Place;
 use crate::corpus::{Corpus, dot, saturate};

@@ -1,6 +1,6 @@
 //! The text that stands for a query when it is compared with passages by meaning.
 
-use sleuth_heuristics::words;
+use sleuth_text::words;
 
 use super::report::{self, Setting};
 

@@ -6,9 +6,10 @@ mod terms;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use sleuth_heuristics::text::is_among;
-use sleuth_heuristics::{question, words};
 use sleuth_sdk::search::Term;
+use sleuth_text::question;
+use sleuth_text::scan::is_among;
+use sleuth_text::words;
 
 use self::report::Setting;
 use self::terms::is_content;

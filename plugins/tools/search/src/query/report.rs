@@ -1,6 +1,6 @@
 //! The parts of a bug report: its sentences, and the code and output that were pasted into it.
 
-use sleuth_heuristics::words;
+use sleuth_text::words;
 
 /// Where in the text a word stands.
 #[derive(Clone, Copy, PartialEq)]

@@ -1,7 +1,8 @@
 //! Adds the words of a text to a query, each as a concept with its terms.
 
-use sleuth_heuristics::{forms, words};
 use sleuth_sdk::search::Term;
+use sleuth_text::forms;
+use sleuth_text::words;
 
 use super::report::Setting;
 use super::{Concept, Form, Query, RELATIVE, Shape};

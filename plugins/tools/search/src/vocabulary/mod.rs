@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use sleuth_heuristics::forms;
+use sleuth_text::forms;
 
 /// How likely code about a word is to use that very word.
 #[derive(Clone, Copy, PartialEq)]
