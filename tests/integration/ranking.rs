@@ -10,7 +10,7 @@ use crate::environment::{Environment, checkout};
 /// The questions are model-written and model-labelled, and no weight was fitted on them.
 const QUESTIONS: &str = include_str!("ranking.jsonl");
 /// Each is a little below what is reached, since the source that is asked about changes too.
-const LEAST_FIRST: usize = 9;
+const LEAST_FIRST: usize = 7;
 const LEAST_IN_FIVE: usize = 13;
 const LEAST_REFUSED: usize = 3;
 

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex};
 use super::build::missing;
 use super::catalog::Entry;
 use super::embedder::{Embedded, Source};
+use super::passages::with_identifiers_split;
 use super::store::{self, Store};
 use super::vectors::Question;
 use super::{Meaning, locked};
@@ -128,7 +129,7 @@ impl Lookup {
         let Some(meaning) = self.meaning.as_ref().filter(|it| it.is_on(syntax.tree.root())) else {
             return Err(Error::unavailable(format!("search by meaning is not on here; {REBUILD}")));
         };
-        let text = Secrets::Hidden.redact(text);
+        let text = with_identifiers_split(&Secrets::Hidden.redact(text));
         let text = text[..text.floor_char_boundary(LONGEST_TEXT)].trim();
         if text.is_empty() {
             return Err(Error::invalid("the text to compare is empty"));

@@ -212,6 +212,16 @@ fn new_words(line: &Line<'_>, seen: &mut HashSet<String>) -> Vec<String> {
     words
 }
 
+/// A question with its identifiers split into words, as passages have them.
+pub(super) fn with_identifiers_split(text: &str) -> String {
+    let split = |piece: &str| {
+        let is_camel_case = piece.chars().skip(1).any(char::is_uppercase)
+            && piece.trim_end_matches('s').contains(char::is_lowercase);
+        if is_camel_case || piece.contains('_') { words(piece).join(" ") } else { piece.to_owned() }
+    };
+    text.split_whitespace().map(split).collect::<Vec<_>>().join(" ")
+}
+
 /// In lower case: `HTTPServer2_state` gives `http`, `server` and `state`.
 fn words(text: &str) -> Vec<String> {
     let mut words = Vec::new();

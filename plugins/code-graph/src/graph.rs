@@ -93,51 +93,61 @@ impl Graph {
 
     /// The references to `names` in as many of `paths` as the budget allows. The paths that it did
     /// not allow come second.
-    pub fn references<'a>(
+    pub fn references(
         &self,
-        paths: &'a [String],
+        paths: &[String],
         names: &[String],
-    ) -> Result<(Vec<Parsed>, &'a [String])> {
+    ) -> Result<(Vec<Parsed>, Vec<String>)> {
         let parts = vec!["imports".to_owned(), "references".to_owned()];
         let request = Request { parts, names: names.to_vec() };
         let (mut parsed, mut left) = (Vec::new(), paths);
         while !left.is_empty() && (parsed.is_empty() || !self.is_spent()) {
-            let batch;
             let takes_excerpts = !names.is_empty() && self.budget.is_near_memory_limit();
-            (batch, left) = left.split_at(left.len().min(if takes_excerpts {
-                EXCERPTS_A_CALL
-            } else {
-                FILES_A_CALL
-            }));
+            let size = if takes_excerpts { EXCERPTS_A_CALL } else { FILES_A_CALL };
+            let batch;
+            (batch, left) = left.split_at(left.len().min(size));
             let mut batch = batch.to_vec();
             if takes_excerpts {
                 parsed.extend(self.take_excerpts(&mut batch, &request)?);
             }
-            let (mut fresh, mut again) = (Vec::new(), Vec::new());
-            for path in &batch {
-                let is_repeated = names.is_empty() || !self.asked.borrow_mut().insert(path.clone());
-                if is_repeated { again.push(path.clone()) } else { fresh.push(path.clone()) }
-            }
-            parsed.extend(self.parse(&fresh, &request)?);
-            // A file that is asked about twice will be asked about again, so all of it is kept.
-            let new: Vec<_> = again
-                .iter()
-                .filter(|path| !self.bodies.borrow().contains_key(*path))
-                .cloned()
-                .collect();
-            for (file, references) in
-                self.parse(&new, &Request { names: Vec::new(), ..request.clone() })?
-            {
-                self.bodies.borrow_mut().insert(file.path.clone(), references);
-            }
-            parsed.extend(again.iter().filter_map(|path| {
-                let bodies = self.bodies.borrow();
-                let named =
-                    bodies.get(path)?.iter().filter(|reference| names.contains(&reference.name));
-                Some((self.file(path)?, named.cloned().collect()))
-            }));
+            parsed.extend(self.references_of_batch(&batch, &request)?);
+        }
+        // A file that was parsed for its definitions costs no more parsing.
+        let is_free = |path: &String| {
+            !names.is_empty()
+                && self.files.borrow().contains_key(path)
+                && !self.budget.is_near_deadline()
+        };
+        let (free, left): (Vec<_>, Vec<_>) = left.iter().cloned().partition(is_free);
+        for batch in free.chunks(FILES_A_CALL) {
+            parsed.extend(self.references_of_batch(batch, &request)?);
         }
         Ok((parsed, left))
+    }
+
+    fn references_of_batch(&self, batch: &[String], request: &Request) -> Result<Vec<Parsed>> {
+        let names = &request.names;
+        let is_repeated =
+            |path: &String| names.is_empty() || !self.asked.borrow_mut().insert(path.clone());
+        let (again, fresh): (Vec<_>, Vec<_>) = batch.iter().cloned().partition(is_repeated);
+        let mut parsed = self.parse(&fresh, request)?;
+        // A file that is asked about twice will be asked about again, so all of it is kept.
+        let new: Vec<_> = again
+            .iter()
+            .filter(|path| !self.bodies.borrow().contains_key(*path))
+            .cloned()
+            .collect();
+        for (file, references) in
+            self.parse(&new, &Request { names: Vec::new(), ..request.clone() })?
+        {
+            self.bodies.borrow_mut().insert(file.path.clone(), references);
+        }
+        parsed.extend(again.iter().filter_map(|path| {
+            let bodies = self.bodies.borrow();
+            let named = bodies.get(path)?.iter().filter(|it| names.contains(&it.name));
+            Some((self.file(path)?, named.cloned().collect()))
+        }));
+        Ok(parsed)
     }
 
     /// Takes out of `paths` the files whose references can be resolved from an excerpt, which is a

@@ -87,7 +87,7 @@ impl Graph {
             let mut paths = self.files_that_may_use(targets, &words)?;
             paths.retain(|path| is_wanted(path));
             let (batch, left) = self.references(&paths, &sought_names)?;
-            uses.unparsed.extend_from_slice(left);
+            uses.unparsed.extend(left);
             uses.refused.extend(paths.iter().filter(|path| self.was_refused(path)).cloned());
             sought = self.aliases(&batch, &names, targets);
             parsed.extend(batch);

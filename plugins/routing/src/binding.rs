@@ -75,7 +75,7 @@ impl Binding {
         // A required slot chooses before an optional one.
         options.sort_by(|(a, first), (b, second)| {
             (slots[*b].is_required.cmp(&slots[*a].is_required))
-                .then(second.log_odds.total_cmp(&first.log_odds))
+                .then(second.suitability.total_cmp(&first.suitability))
         });
         self.doubts = options.iter().flat_map(|(_, candidate)| candidate.doubts.clone()).collect();
         for (slot, candidate) in options {

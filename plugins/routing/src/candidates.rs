@@ -20,7 +20,7 @@ pub struct Candidate {
     pub text: String,
     pub signals: Signals,
     /// Ranks it among the candidates of one need.
-    pub log_odds: f32,
+    pub suitability: f32,
     /// What must be looked up to be sure of it.
     pub doubts: Vec<(Hole, String)>,
     /// It is written as only such a value could be, or the repository has it.
@@ -116,7 +116,7 @@ impl Context<'_> {
                 .with(signal, true)
                 .with(Signal::EvidentValues, signal == Signal::OtherShape)
                 .with(Signal::HintedNames, is_hinted),
-            log_odds: standing + fits + f32::from(is_exact) + f32::from(term.is_asked) * 0.2
+            suitability: standing + fits + f32::from(is_exact) + f32::from(term.is_asked) * 0.2
                 - at as f32 * 0.001,
             doubts: Vec::new(),
             is_certain: signal == Signal::EvidentValues,
@@ -147,10 +147,14 @@ impl Context<'_> {
             Fact::Absent if if_absent == IfAbsent::Drop => return None,
             // A path that is written as one may have been deleted.
             Fact::Absent if candidate.is_certain => {}
+            // A module need not be the repository's own.
+            Fact::Absent
+                if hole == Hole::Module && self.is_exact(candidate.hole, candidate.terms.start) => {
+            }
             Fact::Absent => {
                 candidate.signals[Signal::AbsentName] = 1.0;
                 candidate.signals[Signal::RareNames] = 0.0;
-                candidate.log_odds -= 3.0;
+                candidate.suitability -= 3.0;
             }
         }
         Some(candidate)
@@ -186,7 +190,7 @@ impl Context<'_> {
             }
             _ => return None,
         };
-        let (mut doubts, mut signal) = (Vec::new(), Signal::RareNames);
+        let (mut doubts, mut signal) = (Vec::new(), Signal::RevisionsAsPeriod);
         for name in &names {
             match self.facts.get(Hole::Revision, &name.word.text) {
                 Fact::Unknown => doubts.push((Hole::Revision, name.word.text.clone())),
@@ -205,7 +209,7 @@ impl Context<'_> {
             terms,
             text,
             signals,
-            log_odds: 2.0,
+            suitability: 2.0,
             is_certain: doubts.is_empty(),
             doubts,
         })
@@ -243,7 +247,7 @@ impl Context<'_> {
                 .with(Signal::NamesInTopic, names),
         };
         // One word is sooner a name, if the repository has it, and several are sooner prose.
-        let log_odds = match hole.0 {
+        let suitability = match hole.0 {
             _ if is_certain => 3.9,
             Hole::Topic if words > 1.0 && names == 0.0 => 3.0,
             Hole::Topic => -0.5,
@@ -254,7 +258,7 @@ impl Context<'_> {
         } else {
             self.written(&terms)
         };
-        Some(Candidate { hole, terms, text, signals, log_odds, doubts: Vec::new(), is_certain })
+        Some(Candidate { hole, terms, text, signals, suitability, doubts: Vec::new(), is_certain })
     }
 
     fn written(&self, terms: &Range<usize>) -> String {

@@ -114,7 +114,10 @@ impl<'a> Router<'a> {
         facts: &Facts,
     ) -> Vec<Contender<'q>> {
         let mut contenders = Vec::new();
-        for (at, (spelling, terms)) in spellings.iter().zip(terms).enumerate() {
+        // One capitalised word is a name, however near it is to a word of some example.
+        let is_lone_name = matches!(&terms[0][..], [only] if only.hint.is_some());
+        let tried = if is_lone_name { 1 } else { spellings.len() };
+        for (at, (spelling, terms)) in spellings.iter().zip(terms).enumerate().take(tried) {
             let usual_shares = similarity::usual_shares(&self.needs, terms);
             for (index, need) in self.needs.iter().enumerate() {
                 // The fallback's tool mends spelling by what the repository holds.

@@ -129,7 +129,7 @@ fn hint(words: &[Word], at: usize, is_first: bool) -> Option<Hole> {
         && !is_first
         && word.text.contains(char::is_lowercase)
         && !word.text.contains('-');
-    if word.is(SYMBOL_NOUNS) || word.is(PATH_NOUNS) {
+    if words.len() > 1 && (word.is(SYMBOL_NOUNS) || word.is(PATH_NOUNS)) {
         None
     } else if next_is(PATH_NOUNS) && follows("the") {
         Some(Hole::Path)

@@ -1,6 +1,6 @@
 //! What speaks for and against a reading, and how much each sign weighs.
 //!
-//! `cargo run -p sleuth-routing --release --example fit` prints the weights.
+//! `cargo run -p sleuth-routing --release --example fit` rewrites the weights.
 
 use std::ops::{AddAssign, Index, IndexMut};
 
@@ -15,72 +15,74 @@ macro_rules! signals {
 
 signals! {
     /// The logarithm of the classifier's chance for the need, with the values masked.
-    Classifier = 0.35,
+    Classifier = 0.31,
     /// The same for the question as it stands.
-    ClassifierUnmasked = 0.47,
+    ClassifierUnmasked = 0.48,
     /// How much commoner the question's words are in the need's examples than in others.
-    Overlap = 1.09,
+    Overlap = 0.73,
     /// The largest share of one example's telling words that the question has.
-    NearestExample = 7.60,
+    NearestExample = 9.68,
     /// How many words the question opens with as some example does.
-    Opening = 0.72,
+    Opening = 0.50,
     /// The words spelt out by an example that matches the whole question.
-    WordForWord = 0.22,
+    WordForWord = -0.18,
     /// That example has a hole for a topic.
-    ExampleWithTopic = 1.41,
+    ExampleWithTopic = 2.18,
     /// It has a hole for a name, which a plain word fills.
-    ExampleWithPlainName = 3.03,
+    ExampleWithPlainName = 2.99,
     /// It has neither.
-    IsAnExample = 2.26,
+    IsAnExample = 1.26,
     /// Words that no example of any need has.
-    UnknownWords = -1.30,
+    UnknownWords = -2.03,
     /// Words that only other needs' examples have.
-    ForeignWords = -1.52,
+    ForeignWords = -2.13,
     /// Words that could be said of any code, and that the need's examples lack.
-    GeneralWords = -1.14,
+    GeneralWords = -1.71,
     /// Unknown words matter less if a name shows what the question is about.
-    UnknownBesideName = -0.50,
-    ForeignBesideName = 0.37,
+    UnknownBesideName = -0.49,
+    ForeignBesideName = 0.44,
     /// Unknown or foreign words in a clause that only gives context.
-    InContext = -0.16,
+    InContext = -0.51,
     /// Names, paths and periods that the call would leave out.
-    UnusedValues = -0.66,
-    UnusedInContext = -1.31,
-    MissingValue = -8.73,
+    UnusedValues = -0.90,
+    UnusedInContext = -1.45,
+    MissingValue = -2.17,
     /// Values whose spelling shows what they are.
-    EvidentValues = 2.13,
+    EvidentValues = 1.83,
     /// Plain words taken for the name of some code, since most words name something.
-    PlainNames = -2.98,
+    PlainNames = -3.43,
     /// Those of them with a capital, or a noun such as "function" beside them.
-    HintedNames = 4.52,
+    HintedNames = 4.79,
     /// A function's name taken for a file's, or the reverse.
-    OtherShape = -3.60,
+    OtherShape = -3.44,
     /// A plain word that the repository has nothing for. The tool can still say so.
-    AbsentName = -3.27,
+    AbsentName = -4.61,
     /// Few words name an author, a branch or a tag, so one that does is a strong sign.
-    RareNames = 1.83,
-    Topic = -1.40,
-    TopicWords = -0.26,
+    RareNames = 0.11,
+    /// A period that is given by branches or tags, as in "since main".
+    RevisionsAsPeriod = 3.69,
+    Topic = -1.73,
+    TopicWords = -0.76,
     /// Names within a topic. Prose about a name is another question than one about the name.
-    NamesInTopic = -7.81,
-    UnquotedText = -4.33,
+    NamesInTopic = -7.95,
+    UnquotedText = -4.70,
     /// Words taken to be mistyped. A short one is often another word.
-    ShortTypos = -0.50,
-    LongTypos = 0.32,
-    Fallback = 0.95,
-    FallbackWithName = -1.72,
+    ShortTypos = -0.64,
+    LongTypos = -0.93,
+    Fallback = 1.70,
+    FallbackWithName = -1.53,
     /// As `Opening`. The fallback's examples share little else.
-    FallbackOpening = 1.81,
+    FallbackOpening = 1.40,
     /// The square root of the number of unknown words, which are what a search is about.
-    FallbackTopics = 0.60,
+    FallbackTopics = -0.70,
     /// Words with a capital, or beside a noun such as "function", that the reading does not take for names.
-    HintsUnused = -2.08,
+    HintsUnused = -0.70,
     /// The question is one capitalised word, and the reading does not take it for a name.
     LoneNameUnused = -14.00,
     /// The question is a few keywords and no sentence.
-    FallbackKeywords = 4.03,
+    FallbackKeywords = 4.02,
     /// Unknown or foreign words among keywords, where every word counts.
-    AmongKeywords = 0.75,
+    AmongKeywords = 1.19,
 }
 
 #[derive(Debug, Clone, Copy)]

@@ -53,11 +53,11 @@ pub struct Seed {
 }
 
 impl Reach {
-    /// It starts from the sure uses among `stale` too, since they no longer lead to the change.
+    /// It starts from the sure uses among `stale` too, where they no longer lead to the change.
     pub fn follow(graph: &Graph, change: &Change, stale: &[Stale], rounds: usize) -> Result<Self> {
         let mut reach =
             Self { nodes: Vec::new(), seeds: Vec::new(), unparsed: 0, by_key: BTreeMap::new() };
-        let broken = stale.iter().filter(|it| it.is_sure);
+        let broken = stale.iter().filter(|it| it.is_sure && !it.is_linked);
         let broken = broken.map(|it| (Node::around(&it.file, it.line), None, 1.0));
         for (node, edit, weight) in seeds::of(graph, change).into_iter().chain(broken) {
             let node = reach.visit(node, weight);

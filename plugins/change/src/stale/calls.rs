@@ -94,6 +94,7 @@ fn refused_calls(
             line: reference.line,
             fault: format!("{objection}, but the signature is now `{}{}`", symbol.name, after.text),
             is_sure: is_sure && !may_omit,
+            is_linked: is_sure,
         });
     }
     Ok(found)

@@ -25,6 +25,8 @@ pub struct Stale {
     /// What is wrong: "uses `fee`, which was renamed to `postage`".
     pub fault: String,
     pub is_sure: bool,
+    /// Whether it still leads to the changed definition, as a call with old arguments does.
+    pub is_linked: bool,
 }
 
 impl Stale {
@@ -69,6 +71,7 @@ pub fn find(graph: &Graph, change: &Change) -> Result<Vec<Stale>> {
                     file: it.file,
                     fault: fault.clone(),
                     is_sure: it.basis != Basis::Dispatch,
+                    is_linked: false,
                 }));
             }
             Some(_) => {}
@@ -126,7 +129,13 @@ fn lost_imports(graph: &Graph, gone: &ChangedFile, is_applied: bool) -> Result<V
                 || !now.is_empty() && file.rules.imports() == Imports::Go;
             if led_there && !still_leads && (!is_applied || now != [path]) {
                 let fault = format!("imports {path}, which {fate}");
-                found.push(Stale { file: file.clone(), line: import.line, fault, is_sure: true });
+                found.push(Stale {
+                    file: file.clone(),
+                    line: import.line,
+                    fault,
+                    is_sure: true,
+                    is_linked: false,
+                });
             }
         }
     }

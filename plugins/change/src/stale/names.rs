@@ -25,8 +25,13 @@ pub fn dangling(graph: &Graph, old: Side<'_>, fault: &str) -> Result<Vec<Stale>>
     let name = &old.definition().name;
     let mut found = Vec::new();
     for (file, references) in naming(graph, old)? {
-        let stale =
-            |line, is_sure| Stale { file: file.clone(), line, fault: fault.into(), is_sure };
+        let stale = |line, is_sure| Stale {
+            file: file.clone(),
+            line,
+            fault: fault.into(),
+            is_sure,
+            is_linked: false,
+        };
         let is_still_offered = |import: &&Imported| {
             let modules = graph.modules.imported(&file, import).into_iter();
             modules.filter_map(|it| graph.file(it)).any(|it| graph.offered_by(&it, name).is_some())

@@ -18,6 +18,6 @@ fn it_says_which_words_name_something() {
     let report =
         fake::run::<Names>(FILES, json!({"symbols": ["total", "discount"], "paths": ["cart"]}))
             .unwrap();
-    println!("{report:?}");
-    assert_eq!(report.data["symbols"], json!({}));
+    assert_eq!(report.data["symbols"], json!({ "total": ["src/cart.zig"] }));
+    assert_eq!(report.data["paths"], json!({ "cart": ["src/cart.zig"] }));
 }

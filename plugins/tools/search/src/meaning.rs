@@ -106,7 +106,15 @@ impl Meaning {
     /// Whether the place deserves a mention in an answer that finds the subject absent.
     pub fn is_near(&self, place: &Place<'_>) -> bool {
         const NEAR: f32 = 0.35;
-        self.shows_absence() && place.closest.as_ref().is_some_and(|it| it.similarity >= NEAR)
+        /// For a model whose cosines are unknown, in standard deviations above the mean.
+        const STANDS_OUT: f32 = 1.5;
+        let Neighbours { passages, mean, deviation, .. } = &self.neighbours;
+        let least = if self.shows_absence() {
+            NEAR
+        } else {
+            passages[0].similarity.max(mean + STANDS_OUT * deviation)
+        };
+        place.closest.as_ref().is_some_and(|it| it.similarity >= least)
     }
 
     /// What [`fused::ABSENCE`](crate::fused::ABSENCE) weighs, if this place ranks first.

@@ -111,7 +111,7 @@ fn foreign_uses(graph: &Graph, written: &str) -> Result<Uses> {
     files.retain(|path| paths::role(path) != Role::Derived);
     files.sort_by_cached_key(|path| paths::role(path) != Role::Source);
     let (parsed, unparsed) = graph.references(&files, &[name.to_owned()])?;
-    let mut uses = Uses { unparsed: unparsed.to_vec(), ..Uses::default() };
+    let mut uses = Uses { unparsed, ..Uses::default() };
     for (file, references) in parsed {
         for reference in references {
             let imported_from = || {
