@@ -9,9 +9,10 @@ use std::{env, fs, io};
 const INDEX_SOURCES: &[&str] = &[
     "files/load.rs",
     "git/message_cache.rs",
-    "index/document.rs",
-    "index/tokens.rs",
-    "search/terms.rs",
+    "files/index/document.rs",
+    "files/index/tokens.rs",
+    "notebook.rs",
+    "terms.rs",
     "secrets",
     "syntax",
     "text.rs",

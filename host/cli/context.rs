@@ -13,7 +13,7 @@ use super::config::Config;
 use super::interrupt::Interrupt;
 use super::model::ModelOptions;
 use super::terminal::{self, Streaming, Timeline};
-use crate::capability::index::{self, Index};
+use crate::capability::files::index::{self, Index};
 use crate::facade::DEFAULT_PLANNER;
 use crate::{Error, Host, InvestigationSession, Observer, Options, Request};
 
@@ -122,7 +122,7 @@ impl Context {
             let location =
                 index::Location::new(&folders.cache_dir().join("sleuth"), &host.location.root);
             host.location.index =
-                Some(Arc::new(Index::new(location, host.catalog.languages.clone())));
+                Some(Arc::new(Index::new(location, Arc::new(host.catalog.languages.clone()))));
             host.meaning = self.meaning()?;
         }
         Ok(host)

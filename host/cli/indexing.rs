@@ -11,7 +11,7 @@ use serde::Deserialize;
 use super::Context;
 use super::terminal::{DIM, Text};
 use crate::capability::files::Location;
-use crate::capability::index::{Index, State, Unusable, Update};
+use crate::capability::files::index::{Index, State, Unusable, Update};
 use crate::capability::{Cancel, Deadline};
 use crate::{Error, Host};
 

@@ -2,6 +2,7 @@
 
 use super::imports::{Access, Guest, Reply};
 use crate::capability::forge::Forge;
+use crate::capability::git::MessageStore;
 use crate::capability::git::{Blamed, Git, Progress, Repositories};
 use crate::capability::{Deadline, Result};
 use crate::session::Event;
@@ -180,7 +181,8 @@ impl git::Host for Guest {
     ) -> Reply<Vec<git::MatchingCommit>> {
         self.serve(|Access { tree, .. }, deadline| {
             let deadline = deadline.share(SHARE_OF_TIME);
-            tree.git()?.search_messages(&terms, depth, limit, tree.index(), &deadline)
+            let store = tree.index().map(|index| index as &dyn MessageStore);
+            tree.git()?.search_messages(&terms, depth, limit, store, &deadline)
         })
     }
 }

@@ -13,6 +13,8 @@ mod history;
 mod index;
 mod interface;
 mod lineage;
+#[cfg(unix)]
+mod manual;
 mod mcp;
 mod meaning;
 mod model;

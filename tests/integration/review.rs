@@ -179,3 +179,25 @@ fn a_file_too_long_to_parse_is_still_reported_from_a_sub_folder() {
     assert!(run.stdout.contains("./net/steps.py has 180000"), "{run:?}");
     assert!(run.stdout.contains("size and hotspots: 1 Python file"), "{run:?}");
 }
+
+#[test]
+fn tooling_a_module_used_by_its_path_and_numbered_constants_get_no_finding() {
+    let branches = "    if ready {\n        step();\n    }\n".repeat(6);
+    let function = |name: &str| format!("pub fn {name}(ready: bool) {{\n{branches}}}\n");
+    let root = "mod forgotten;\nmod part;\n\npub fn start() {\n    part::go(true);\n}\n\n\
+        #[test]\nfn it_starts() {\n    start();\n}\n";
+    let environment = Environment::with(&[
+        ("Cargo.toml", "[package]\nname = \"kit\"\n"),
+        ("src/lib.rs", root),
+        ("src/part.rs", &function("go")),
+        ("src/forgotten.rs", &function("no")),
+        ("packaging/bundle.rs", &function("up")),
+        ("main.go", "package main\n\nconst (\n\tred = iota\n\tblue\n)\n\nconst spare = 3\n"),
+    ]);
+    let session = environment.run(&["--json", "review"]).json();
+    let column = |rule: &str, key: &str| {
+        Vec::from_iter(findings(&session, rule).iter().map(|it| it[key].as_str().unwrap()))
+    };
+    assert_eq!(column("untested", "path"), ["src/forgotten.rs"]);
+    assert_eq!(column("unused-constant", "symbol"), ["spare"]);
+}

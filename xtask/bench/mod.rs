@@ -24,7 +24,7 @@ pub struct Args {
     /// Flask's source distribution
     #[arg(long, value_name = "DIR")]
     flask: Option<PathBuf>,
-    /// Generate a history of 20,000 commits, and compare with git on it
+    /// Generate a history of 50,000 commits, and compare with git on it
     #[arg(long)]
     history: bool,
     /// Time Linux with an index, and not without. It rewrites ten files with the same bytes

@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::{Duration, SystemTime};
 
-use super::warnings::locked;
 use super::watch::Watcher;
 use super::{Location, RepoPath, Tree, Warnings};
 use crate::capability::text::Declared;
+use crate::capability::warnings::locked;
 use crate::capability::{Deadline, Result};
 
 /// Two writes within one tick of a file system's clock leave the same times.

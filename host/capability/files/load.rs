@@ -9,8 +9,8 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use super::{Caveat, RepoPath, Tree};
+use crate::capability::notebook;
 use crate::capability::secrets::Unmasked;
-use crate::capability::syntax::notebook;
 use crate::capability::text::{Declared, Decoded};
 use crate::capability::{Error, Result, text};
 

@@ -6,6 +6,7 @@
 mod attributes;
 mod effort;
 mod filter;
+pub(crate) mod index;
 mod listing;
 mod load;
 mod path;
@@ -13,12 +14,10 @@ mod queue;
 mod read;
 mod rules;
 mod scan;
-pub(super) mod spelling;
 #[cfg(test)]
 mod tests;
 mod threads;
 mod walk;
-mod warnings;
 mod watch;
 mod work_tree;
 
@@ -32,13 +31,13 @@ pub(crate) use load::{Content, Unread};
 pub(crate) use path::RepoPath;
 pub(crate) use threads::{map_on_threads, on_threads};
 pub(crate) use walk::is_version_control;
-pub(crate) use warnings::{Answer, Caveat, Warnings, locked};
 pub(crate) use watch::Watcher;
 
+use self::index::{Index, State, Unusable, View};
 use super::git::Repositories;
-use super::index::{Index, State, Unusable, View};
 use super::secrets::Secrets;
 use super::text::Declared;
+pub(crate) use super::warnings::{Answer, Caveat, Warnings, locked};
 use super::{Deadline, Result};
 
 /// Where a repository is, and how to look at it.

@@ -6,7 +6,7 @@ use std::ops::Deref;
 use std::path::{Component, Path, PathBuf};
 
 use super::Tree;
-use super::spelling::{as_on_disk, from_canonical_root};
+use crate::capability::spelling::{as_on_disk, from_canonical_root};
 use crate::capability::{Deadline, Error, Result};
 
 const LONGEST_PATH: usize = 4096;

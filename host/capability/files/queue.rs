@@ -2,7 +2,7 @@
 
 use std::sync::{Condvar, Mutex};
 
-use super::warnings::locked;
+use crate::capability::warnings::locked;
 
 pub(super) struct Queue<T> {
     state: Mutex<State<T>>,

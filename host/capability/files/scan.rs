@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::{Caveat, Filter, RepoPath, Tree, Unread, on_threads};
-use crate::capability::index::{Clue, Mark, Position, View};
+use crate::capability::files::index::{Clue, Mark, Position, View};
 use crate::capability::{Deadline, Result};
 
 impl Tree {

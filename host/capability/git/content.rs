@@ -10,7 +10,7 @@ use super::delta::Version;
 use super::failed;
 use super::reader::Reader;
 use super::rule_files::RuleFile;
-use crate::capability::files::Caveat;
+use crate::capability::warnings::Caveat;
 use crate::capability::{Result, text};
 
 pub(super) const LARGEST_FILE_MIB: u64 = 16;

@@ -1,6 +1,7 @@
 //! The newest commits' messages. The index keeps them, so that only new commits are read from git.
 
 use std::collections::BinaryHeap;
+use std::path::Path;
 
 use gix::ObjectId;
 use gix::hashtable::{HashMap, HashSet};
@@ -9,13 +10,22 @@ use serde::{Deserialize, Serialize};
 
 use super::Git;
 use super::reader::Reader;
-use crate::capability::index::Index;
 use crate::capability::secrets::Secrets;
 use crate::capability::{Deadline, Result};
 
 /// What follows this many bytes is usually a list of squashed commits or a pasted log.
 const LONGEST_MESSAGE: usize = 1500;
 const MESSAGES_INDEXED: usize = 5000;
+
+/// Where the messages of each repository are kept between questions.
+pub(crate) trait MessageStore: Sync {
+    fn is_usable(&self) -> bool;
+
+    /// What was written for the repository in `work_tree`, if it is whole.
+    fn read_messages(&self, work_tree: &Path) -> Option<Vec<u8>>;
+
+    fn write_messages(&self, work_tree: &Path, bytes: &[u8]);
+}
 
 /// A commit's id stands for all that it holds, so this is never out of date.
 #[derive(Serialize, Deserialize)]
@@ -29,7 +39,7 @@ struct Entry {
 
 impl Git {
     /// A history that cannot be read is no fault of the index's, and a question will say why.
-    pub(crate) fn index_messages(&self, index: &Index, deadline: &Deadline) {
+    pub(crate) fn index_messages(&self, index: &dyn MessageStore, deadline: &Deadline) {
         let reader = Reader::new(self, deadline, &|_| {});
         _ = reader.and_then(|it| it.for_each_message(MESSAGES_INDEXED, Some(index), |_, _| {}));
     }
@@ -41,7 +51,7 @@ impl Reader<'_> {
     pub(super) fn for_each_message(
         &self,
         depth: usize,
-        index: Option<&Index>,
+        index: Option<&dyn MessageStore>,
         mut visit: impl FnMut(ObjectId, &str),
     ) -> Result<()> {
         let index = index.filter(|index| self.view.secrets == Secrets::Hidden && index.is_usable());

@@ -2,10 +2,10 @@
 
 use gix::ObjectId;
 
+use super::MessageStore;
 use super::reader::Reader;
 use super::{Git, capped, count};
-use crate::capability::index::Index;
-use crate::capability::search::TermMatcher;
+use crate::capability::terms::TermMatcher;
 use crate::capability::{Deadline, Result};
 use crate::wit::git::{MatchingCommit, MessageTerm};
 use crate::wit::search::Term;
@@ -35,7 +35,7 @@ impl Git {
         terms: &[MessageTerm],
         depth: u32,
         limit: u32,
-        index: Option<&Index>,
+        index: Option<&dyn MessageStore>,
         deadline: &Deadline,
     ) -> Result<Vec<MatchingCommit>> {
         let terms: Vec<_> =

@@ -44,12 +44,13 @@ use gix::submodule::config::Ignore;
 
 pub(crate) use self::blame::Blamed;
 pub(crate) use self::index::read_index;
+pub(crate) use self::message_cache::MessageStore;
 pub(crate) use self::remotes::Remote;
 pub(crate) use self::rule_files::RuleFile;
 pub(crate) use self::several::Repositories;
 use self::view::View;
-use super::files::Warnings;
 use super::secrets::Secrets;
+use super::warnings::Warnings;
 use super::{Error, Result};
 
 /// Told, now and then, how many commits a walk has read.

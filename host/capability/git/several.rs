@@ -8,11 +8,11 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::MessageStore;
 use super::view::View;
 use super::{Git, Progress, capped};
-use crate::capability::files::Warnings;
-use crate::capability::index::Index;
 use crate::capability::secrets::Secrets;
+use crate::capability::warnings::Warnings;
 use crate::capability::{Deadline, Error, Result};
 use crate::wit::git::{
     Changes, Checkout, Commits, Comparison, Contributor, FoundReferences, FoundStringChanges,
@@ -330,7 +330,7 @@ impl Repositories {
         terms: &[MessageTerm],
         depth: u32,
         limit: u32,
-        index: Option<&Index>,
+        index: Option<&dyn MessageStore>,
         deadline: &Deadline,
     ) -> Result<Vec<MatchingCommit>> {
         self.merged(

@@ -11,9 +11,9 @@ use super::delta::{Delta, Version};
 use super::reader::{Reader, missing};
 use super::walk::{Visit, Walk};
 use super::{Git, Progress, capped, count};
-use crate::capability::files::Caveat;
 use crate::capability::options::parse_options;
 use crate::capability::secrets::MASK;
+use crate::capability::warnings::Caveat;
 use crate::capability::{Deadline, Error, Result, text};
 use crate::wit::git::{FoundStringChanges, Occurrences, Selection, Stop, StringChange};
 

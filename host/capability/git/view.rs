@@ -6,8 +6,9 @@ use std::sync::Arc;
 use gix::bstr::{BStr, BString, ByteSlice};
 
 use super::failed;
-use crate::capability::files::{Warnings, spelling};
 use crate::capability::secrets::Secrets;
+use crate::capability::spelling;
+use crate::capability::warnings::Warnings;
 use crate::capability::{Error, Result};
 
 /// Plugins use paths from the root, and git uses paths from the top of the work tree.

@@ -26,7 +26,7 @@ pub(crate) use self::embedder::Source;
 pub(crate) use self::lookup::Lookup;
 pub(crate) use self::selection::Selection;
 use self::store::Store;
-use super::index::Location;
+use super::files::index::Location;
 
 /// The user's settings, with what has been loaded for them. It lives as long as its host.
 pub(crate) struct Meaning {

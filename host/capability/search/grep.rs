@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::lines::LineMatcher;
+use crate::capability::files::index::Clue;
 use crate::capability::files::{Filter, RepoPath, Tree};
-use crate::capability::index::Clue;
 use crate::capability::{Deadline, Result, text};
 use crate::wit::search::{Hit, Hits, Pattern};
 use crate::wit::types::Scope;

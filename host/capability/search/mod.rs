@@ -6,7 +6,6 @@ mod lines;
 mod names;
 mod passages;
 mod statistics;
-mod terms;
 mod widen;
 
 pub(crate) use captures::captures;
@@ -14,4 +13,3 @@ pub(crate) use grep::grep;
 pub(crate) use names::names_like;
 pub(crate) use passages::term_passages;
 pub(crate) use statistics::term_statistics;
-pub(crate) use terms::{TermMatcher, is_boundary};

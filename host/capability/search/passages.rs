@@ -1,7 +1,7 @@
 //! Where terms stand within the few files that are worth a closer look.
 
-use super::terms::TermMatcher;
 use crate::capability::files::Tree;
+use crate::capability::terms::TermMatcher;
 use crate::capability::{Deadline, Error, Result};
 use crate::wit::search::{Occurrence, Passages, Term, Window};
 use crate::wit::types::Span;

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::terms::TermMatcher;
 use crate::capability::files::{Filter, Tree};
+use crate::capability::terms::TermMatcher;
 use crate::capability::{Deadline, Result};
 use crate::wit::search::{Candidate, Statistics, Term};
 use crate::wit::types::Scope;

@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::Syntax;
 use super::mentions::MOST_NAMES;
 use crate::capability::files::Filter;
-use crate::capability::index::for_each_identifier;
+use crate::capability::files::index::for_each_identifier;
 use crate::capability::{Error, Result};
 use crate::wit::types::Scope;
 

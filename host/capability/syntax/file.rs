@@ -3,8 +3,9 @@
 use super::extract::{Wanted, extract};
 use super::language::Languages;
 use super::parse::Source;
-use super::prepare::{Preparation, component, notebook};
+use super::prepare::{Preparation, component};
 use crate::capability::Deadline;
+use crate::capability::notebook;
 use crate::capability::text::count_lines;
 use crate::wit::syntax::{Definition, Details, FileFacts, Outline, Term};
 use crate::wit::types::Span;

@@ -11,7 +11,7 @@ use super::names::is_in_word;
 use super::prepare::Preparation;
 use super::{MOST_PATHS, Syntax};
 use crate::capability::files::Filter;
-use crate::capability::index::{Clue, Mark};
+use crate::capability::files::index::{Clue, Mark};
 use crate::capability::secrets::Unmasked;
 use crate::capability::{Error, Result};
 use crate::wit::syntax::{FileFacts, Imported, Page, Request};

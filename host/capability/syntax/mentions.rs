@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use super::Syntax;
 use super::names::is_in_word;
 use crate::capability::files::Filter;
-use crate::capability::index::Clue;
+use crate::capability::files::index::Clue;
 use crate::capability::{Error, Result};
 use crate::wit::syntax::{FileMentions, Mention};
 use crate::wit::types::Scope;

@@ -28,9 +28,8 @@ pub(crate) use self::lookup::Sought;
 pub(crate) use self::node_imports::NodeImports;
 pub(crate) use self::packages::packages;
 use self::prepare::Preparation;
-pub(crate) use self::prepare::notebook;
 use super::files::Tree;
-use super::index::Parsed;
+use super::files::index::{Parsed, Parser};
 use super::options::parse_options;
 use super::{Deadline, Error, Result};
 use crate::wit::syntax::{self as wit, FileFacts, Outline, Request};
@@ -79,26 +78,6 @@ impl Syntax<'_> {
         self.read(paths, &Wanted::facts(request, entries_a_file(paths, request, limit)?))
     }
 
-    /// All the facts of a file, for the index to keep.
-    pub(crate) fn for_index(&self, path: &str, text: &str) -> Parsed {
-        let request = Request {
-            parts: vec!["references".to_owned(), "imports".to_owned()],
-            names: Vec::new(),
-        };
-        let facts = file::facts(
-            self.languages,
-            path,
-            text,
-            &Wanted::facts(&request, usize::MAX),
-            self.deadline,
-        );
-        let prepare = self.languages.of_path(path).and_then(|language| language.manifest.prepare);
-        Parsed {
-            facts: facts.outline.language.is_some().then(|| packed::pack(&facts)),
-            embeds_code: prepare.is_some_and(Preparation::embeds_code),
-        }
-    }
-
     fn read(&self, paths: &[String], wanted: &Wanted<'_>) -> Result<Vec<FileFacts>> {
         let view = self.tree.view(self.deadline)?;
         let parsed = self.tree.map_files(paths, self.deadline, |path, file| {
@@ -140,4 +119,23 @@ fn entries_a_file(paths: &[String], request: &Request, limit: u32) -> Result<usi
     }
     parse_options(&request.parts, ["references", "imports", "nearby"])?;
     Ok((limit as usize).min(MOST_ENTRIES / paths.len().max(1)))
+}
+
+impl Parser for Languages {
+    fn parse(&self, path: &str, text: &str, deadline: &Deadline) -> Parsed {
+        let request = Request {
+            parts: vec!["references".to_owned(), "imports".to_owned()],
+            names: Vec::new(),
+        };
+        let facts = file::facts(self, path, text, &Wanted::facts(&request, usize::MAX), deadline);
+        let prepare = self.of_path(path).and_then(|language| language.manifest.prepare);
+        Parsed {
+            facts: facts.outline.language.is_some().then(|| packed::pack(&facts)),
+            embeds_code: prepare.is_some_and(Preparation::embeds_code),
+        }
+    }
+
+    fn version(&self) -> String {
+        self.of_plugins().map(|it| format!("-{:016x}", it.digest)).collect()
+    }
 }

@@ -6,7 +6,7 @@ use anyhow::Context as _;
 use indicatif::{HumanBytes, HumanCount, ProgressBar, ProgressStyle};
 use serde_json::json;
 
-use crate::capability::index::{Index, State, Unusable, Update, WriteLock};
+use crate::capability::files::index::{Index, State, Unusable, Update, WriteLock};
 use crate::capability::{Cancel, Deadline};
 use crate::cli::terminal::{self, DIM, Text};
 use crate::cli::{Context, Exit, indexing, meaning};

@@ -11,6 +11,7 @@ mod change;
 mod co_change;
 mod codeowners;
 mod edits;
+mod on_disk;
 mod reach;
 mod selection;
 mod signature;

@@ -27,7 +27,11 @@ pub fn requested(investigation: &Investigation, question: &str) -> Option<Value>
 /// `arguments` narrow the review, and a rule that does not take them all is left out. One that only
 /// lacks `since` is run all the same, and its findings on the lines that the change added are kept.
 pub async fn run(investigation: &Investigation, arguments: Value) -> Conclusion {
-    let given = arguments.as_object().cloned().unwrap_or_default();
+    let mut given = arguments.as_object().cloned().unwrap_or_default();
+    // A question gives its period with the preposition, as in "since v2.0".
+    if let Some(Value::String(revision)) = given.get_mut(SINCE) {
+        *revision = revision.trim_start_matches("since ").trim_start_matches("after ").to_owned();
+    }
     let call = |tool: &Descriptor| {
         let takes =
             |name: &str| tool.parameters.get("properties").is_some_and(|it| it.get(name).is_some());

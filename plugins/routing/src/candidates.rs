@@ -48,7 +48,13 @@ impl Context<'_> {
         let mut all = Vec::new();
         for &hole in &slot.holes {
             if hole.0.is_prose() {
-                all.extend(self.prose(hole));
+                // An example that is the whole question, and has no prose, leaves no words for any.
+                let is_all_spelt_out = self
+                    .exact
+                    .is_some_and(|exact| !exact.holes.iter().any(|(hole, _)| hole.0.is_prose()));
+                if slot.is_required || !is_all_spelt_out {
+                    all.extend(self.prose(hole));
+                }
             } else {
                 all.extend(
                     (0..self.terms.len()).filter_map(|at| self.name(hole, at, slot.is_required)),

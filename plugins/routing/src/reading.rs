@@ -134,7 +134,7 @@ fn restate(need: &Need<'_>, binding: &Binding, asked: &str) -> String {
         let hole = Hole::in_braces(word.trim_end_matches("'s"))?;
         Some(values.iter().position(|it| fills(hole, it.hole)))
     };
-    let log_odds = |example: &&String| {
+    let agreement = |example: &&String| {
         let holes: Option<Vec<_>> = example.split(' ').filter_map(value_of).collect();
         let conditions = need.source.when.keys();
         let agreed =
@@ -143,7 +143,7 @@ fn restate(need: &Need<'_>, binding: &Binding, asked: &str) -> String {
     };
     let ask = &need.source.ask;
     let example =
-        if need.is_fallback() { ask.first() } else { ask.iter().rev().max_by_key(log_odds) };
+        if need.is_fallback() { ask.first() } else { ask.iter().rev().max_by_key(agreement) };
     let shown = |at: usize| match values[at].hole.0 {
         Hole::Text if !values[at].text.starts_with('{') => format!("\"{}\"", values[at].text),
         _ => values[at].text.clone(),

@@ -17,70 +17,70 @@ signals! {
     /// The logarithm of the classifier's chance for the need, with the values masked.
     Classifier = 0.31,
     /// The same for the question as it stands.
-    ClassifierUnmasked = 0.48,
+    ClassifierUnmasked = 0.50,
     /// How much commoner the question's words are in the need's examples than in others.
-    Overlap = 0.73,
+    Overlap = 0.76,
     /// The largest share of one example's telling words that the question has.
-    NearestExample = 9.68,
+    NearestExample = 9.77,
     /// How many words the question opens with as some example does.
-    Opening = 0.50,
+    Opening = 0.48,
     /// The words spelt out by an example that matches the whole question.
-    WordForWord = -0.18,
+    WordForWord = -0.09,
     /// That example has a hole for a topic.
-    ExampleWithTopic = 2.18,
+    ExampleWithTopic = 2.09,
     /// It has a hole for a name, which a plain word fills.
-    ExampleWithPlainName = 2.99,
+    ExampleWithPlainName = 2.43,
     /// It has neither.
-    IsAnExample = 1.26,
+    IsAnExample = 1.12,
     /// Words that no example of any need has.
-    UnknownWords = -2.03,
+    UnknownWords = -2.04,
     /// Words that only other needs' examples have.
-    ForeignWords = -2.13,
+    ForeignWords = -2.15,
     /// Words that could be said of any code, and that the need's examples lack.
     GeneralWords = -1.71,
     /// Unknown words matter less if a name shows what the question is about.
-    UnknownBesideName = -0.49,
-    ForeignBesideName = 0.44,
+    UnknownBesideName = -0.55,
+    ForeignBesideName = 0.60,
     /// Unknown or foreign words in a clause that only gives context.
-    InContext = -0.51,
+    InContext = -0.45,
     /// Names, paths and periods that the call would leave out.
-    UnusedValues = -0.90,
-    UnusedInContext = -1.45,
-    MissingValue = -2.17,
+    UnusedValues = -0.87,
+    UnusedInContext = -1.46,
+    MissingValue = -2.11,
     /// Values whose spelling shows what they are.
-    EvidentValues = 1.83,
+    EvidentValues = 1.88,
     /// Plain words taken for the name of some code, since most words name something.
-    PlainNames = -3.43,
+    PlainNames = -3.44,
     /// Those of them with a capital, or a noun such as "function" beside them.
-    HintedNames = 4.79,
+    HintedNames = 4.82,
     /// A function's name taken for a file's, or the reverse.
-    OtherShape = -3.44,
+    OtherShape = -3.43,
     /// A plain word that the repository has nothing for. The tool can still say so.
-    AbsentName = -4.61,
+    AbsentName = -5.21,
     /// Few words name an author, a branch or a tag, so one that does is a strong sign.
-    RareNames = 0.11,
+    RareNames = -0.24,
     /// A period that is given by branches or tags, as in "since main".
-    RevisionsAsPeriod = 3.69,
-    Topic = -1.73,
-    TopicWords = -0.76,
+    RevisionsAsPeriod = 3.91,
+    Topic = -1.90,
+    TopicWords = -0.69,
     /// Names within a topic. Prose about a name is another question than one about the name.
-    NamesInTopic = -7.95,
-    UnquotedText = -4.70,
+    NamesInTopic = -8.04,
+    UnquotedText = -4.82,
     /// Words taken to be mistyped. A short one is often another word.
-    ShortTypos = -0.64,
-    LongTypos = -0.93,
-    Fallback = 1.70,
-    FallbackWithName = -1.53,
+    ShortTypos = -0.46,
+    LongTypos = -0.80,
+    Fallback = 1.71,
+    FallbackWithName = -1.50,
     /// As `Opening`. The fallback's examples share little else.
-    FallbackOpening = 1.40,
+    FallbackOpening = 1.42,
     /// The square root of the number of unknown words, which are what a search is about.
-    FallbackTopics = -0.70,
+    FallbackTopics = -0.77,
     /// Words with a capital, or beside a noun such as "function", that the reading does not take for names.
-    HintsUnused = -0.70,
+    HintsUnused = -0.79,
     /// The question is one capitalised word, and the reading does not take it for a name.
     LoneNameUnused = -14.00,
     /// The question is a few keywords and no sentence.
-    FallbackKeywords = 4.02,
+    FallbackKeywords = 4.12,
     /// Unknown or foreign words among keywords, where every word counts.
     AmongKeywords = 1.19,
 }

@@ -41,7 +41,7 @@ fn a_pull_request_that_was_never_fetched_is_read_from_github() {
         answer("which tests should I run for pull request 7").contains("test_cost → cost → fee")
     );
     assert!(answer("who should review PR 7").contains("Ask @bob to review pull request #7"));
-    assert!(answer("what could PR 8 break").starts_with("No answer from GitHub"));
+    assert!(answer("what could PR 8 break").contains("No answer from GitHub"));
     let requests = github.requests();
     assert!(
         requests.iter().all(|it| it.starts_with("GET ") && !it.contains("blobs/def")),

@@ -113,7 +113,7 @@ fn a_running_server_takes_up_new_vectors_and_edits() {
     let environment = repository();
     let _endpoint = Endpoint::serving(&environment);
     let mut client = Client::start(&mut environment.sleuth(&["mcp"]));
-    let mut ask = || client.call("ask", json!({ "question": QUESTION })).to_string();
+    let mut ask = || client.call("investigate", json!({ "question": QUESTION })).to_string();
     assert!(!ask().contains("media.py"));
     index(&environment);
     assert!(ask().contains("media.py:1"));

@@ -2,9 +2,10 @@
 
 pub(super) mod c;
 pub(super) mod component;
-pub(crate) mod notebook;
 
 use std::borrow::Cow;
+
+use crate::capability::notebook;
 
 use serde::Deserialize;
 

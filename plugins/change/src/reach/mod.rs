@@ -11,7 +11,7 @@ use sleuth_code_graph::{Basis, Graph, Imports, Language, Symbol, Use};
 use sleuth_paths::Role;
 use sleuth_sdk::Result;
 
-pub use self::node::{Link, Node, holds_tests, is_test_case, on_disk};
+pub use self::node::{Link, Node, holds_tests, is_test_case};
 pub use self::routes::{Route, Routes};
 use crate::Change;
 use crate::stale::Stale;

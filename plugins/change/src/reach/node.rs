@@ -2,9 +2,8 @@
 
 use std::rc::Rc;
 
-use sleuth_code_graph::{File, Graph, Language, Symbol};
+use sleuth_code_graph::{File, Language, Symbol};
 use sleuth_paths::{self as paths, Role};
-use sleuth_sdk::syntax::Definition;
 use sleuth_text::prose::shortened;
 
 #[derive(Clone)]
@@ -158,14 +157,4 @@ pub fn holds_tests(file: &Rc<File>) -> bool {
         matches!(file.language, Language::Java | Language::CSharp | Language::Php)
             && ["Test", "Tests"].iter().any(|ending| paths::stem(&file.path).ends_with(ending));
     has_matching_name || file.symbols().any(|it| is_test_case(&it)) || may_hide_tests
-}
-
-/// The same definition in the file on disk. Of overloads, the nearest.
-pub fn on_disk(graph: &Graph, path: &str, definition: &Definition) -> Option<Symbol> {
-    let is_it = |it: &Symbol| {
-        it.name == definition.name
-            && it.container == definition.container
-            && it.is("local") == definition.is("local")
-    };
-    graph.file(path)?.symbols().filter(is_it).min_by_key(|it| it.line.abs_diff(definition.line))
 }

@@ -3,8 +3,9 @@
 use sleuth_code_graph::Graph;
 use sleuth_paths::{self as paths, Role};
 
-use super::node::{Node, on_disk};
+use super::node::Node;
 use crate::edits::Kind;
+use crate::on_disk::on_disk;
 use crate::source::Source;
 use crate::{Change, ChangedFile};
 

@@ -7,7 +7,7 @@ use sleuth_text::scan::last_word;
 use super::Stale;
 use super::names::{Candidate, unresolved};
 use crate::edits::Side;
-use crate::reach::on_disk;
+use crate::on_disk::on_disk;
 use crate::signature::{self, Call, Signature};
 
 /// The calls that the old signature accepted and the new one does not.

@@ -14,7 +14,7 @@ use sleuth_sdk::{Citation, Result, syntax};
 use self::calls::{lost_overload, misfits};
 use self::names::{dangling, names_file};
 use crate::edits::{Edit, Kind};
-use crate::reach::on_disk;
+use crate::on_disk::on_disk;
 use crate::{Change, ChangedFile};
 
 const MOST_EDITS: usize = 200;

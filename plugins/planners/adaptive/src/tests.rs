@@ -71,10 +71,10 @@ impl Script {
     fn report(&self, tool: &Value) -> Value {
         let place = json!({ "kind": "code", "path": "shop/cart.py", "start_line": 4, "end_line": 9, "symbol": "Cart.total" });
         let usual = json!({ "status": "answered", "headline": "Found.", "confidence": 0.9, "results": [place] });
-        self.reports
-            .iter()
-            .find(|(name, _)| tool == name)
-            .map_or(usual, |(_, report)| report.clone())
+        let scripted = self.reports.iter().find(|(name, _)| tool == name);
+        let mut report = scripted.map_or(usual, |(_, report)| report.clone());
+        report["tool"] = tool.clone();
+        report
     }
 
     fn after(subject: Value, reading: &str) -> Self {
@@ -110,7 +110,7 @@ fn an_answer_says_how_the_question_was_read() {
 fn a_plain_word_is_looked_up() {
     let names = |data| Script::with("names", json!({ "status": "answered", "data": data }));
     let run = names(json!({ "revisions": { "trunk": ["trunk"] } })).ask("what changed since trunk");
-    assert_eq!(run.calls[1], json!(["git", { "operation": "log", "since": "trunk" }]));
+    assert_eq!(run.calls[1], json!(["git", { "operation": "log", "scope": "since trunk" }]));
     let run =
         names(json!({ "paths": { "cart.py": ["shop/cart.py"] } })).ask("recent changes to cart.py");
     assert_eq!(run.calls[1], json!(["git", { "operation": "log", "path": "shop/cart.py" }]));
@@ -185,7 +185,8 @@ fn a_tool_that_declines_a_plain_question_is_not_followed_by_a_search() {
         ("symbols", defined),
     ];
     let run = Script { reports, ..Script::default() }.ask("how does cartTotal reach applyDiscount");
-    assert!(!run.tools().contains(&"search") && run.conclusion["sufficient_evidence"] == false);
+    assert_eq!(run.tools(), ["flow", "symbols"]);
+    assert_eq!(run.conclusion["sufficient_evidence"], false);
     assert!(run.conclusion["conclusion"].as_str().unwrap().contains("does not parse"));
 }
 

@@ -11,7 +11,7 @@ macro_rules! capabilities {
     })*) => {
         /// Answers a tool's calls in a test. Each method is the capability function of that name.
         ///
-        /// By default, listing, reading, `grep` and `term_statistics` work on [`files`](Self::files),
+        /// By default, listing, reading, `grep` and the term functions work on [`files`](Self::files),
         /// no language is parsed, and everything else fails as `unavailable`.
         #[allow(missing_docs, unused_variables, unreachable_code)]
         pub trait Host {
@@ -66,7 +66,8 @@ capabilities! {
         captures(pattern: &search::Pattern, scope: &types::Scope, per_file: u32, limit: u32) -> search::Captured;
         term_statistics(terms: &[search::Term], scope: &types::Scope, limit: u32) -> search::Statistics
             = |host| in_memory::term_statistics(host.files(), terms, scope, limit);
-        term_passages(terms: &[search::Term], paths: &[String], window_lines: u32, limit: u32) -> Vec<search::Passages>;
+        term_passages(terms: &[search::Term], paths: &[String], window_lines: u32, limit: u32) -> Vec<search::Passages>
+            = |host| Ok(in_memory::term_passages(host.files(), terms, paths, limit));
         names_like(name: &str, distance: u32, scope: &types::Scope, limit: u32) -> search::SimilarNames
             = |host| Ok(search::SimilarNames { names: Vec::new(), truncated: false });
     }

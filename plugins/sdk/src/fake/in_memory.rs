@@ -4,7 +4,7 @@ use regex_lite::RegexBuilder;
 
 use super::{Reply, error};
 use crate::files::{Excerpt, Listing};
-use crate::search::{Candidate, Hit, Hits, Pattern, Statistics, Term};
+use crate::search::{Candidate, Hit, Hits, Occurrence, Passages, Pattern, Statistics, Term};
 use crate::syntax::{FileFacts, Outline, Page};
 use crate::types::{Scope, Span};
 
@@ -51,8 +51,9 @@ pub fn read(files: Files<'_>, path: &str, lines: Option<Span>, limit: u32) -> Re
     let total_lines = whole.lines().count() as u32;
     let Span { start_line, end_line } = lines.unwrap_or(Span { start_line: 1, end_line: u32::MAX });
     let span = Span { start_line, end_line: end_line.min(total_lines) };
-    let numbered = (1..).zip(whole.split_inclusive('\n'));
-    let mut text: String = numbered.filter(|it| span.contains(it.0)).map(|it| it.1).collect();
+    let numbered = (1..).zip(whole.lines());
+    let mut text =
+        Vec::from_iter(numbered.filter(|it| span.contains(it.0)).map(|it| it.1)).join("\n");
     let truncated = text.len() > limit as usize;
     text.truncate(text.floor_char_boundary(limit as usize));
     Ok(Excerpt { path: path.to_owned(), text, span, total_lines, truncated })
@@ -93,6 +94,36 @@ pub fn grep(
 }
 
 /// A term counts wherever one of its forms stands between characters that are no letters.
+fn occurrences(text: &str, terms: &[Term]) -> Vec<Occurrence> {
+    let mut found = Vec::new();
+    for (line, text) in (1..).zip(text.lines()) {
+        let mut column = 0;
+        for piece in text.split_inclusive(|letter: char| !letter.is_alphanumeric()) {
+            let word = piece.trim_end_matches(|it: char| !it.is_alphanumeric()).to_lowercase();
+            let matching = (0..).zip(terms).filter(|(_, term)| term.forms.contains(&word));
+            found.extend(matching.map(|(term, _)| Occurrence { term, line, column }));
+            column += piece.len() as u32;
+        }
+    }
+    found
+}
+
+/// It gives no windows.
+pub fn term_passages(
+    files: Files<'_>,
+    terms: &[Term],
+    paths: &[String],
+    limit: u32,
+) -> Vec<Passages> {
+    let passages = |path: &String| {
+        let mut occurrences = occurrences(files.iter().find(|it| it.0 == path)?.1, terms);
+        let truncated = occurrences.len() > limit as usize;
+        occurrences.truncate(limit as usize);
+        Some(Passages { path: path.clone(), occurrences, windows: Vec::new(), truncated })
+    };
+    paths.iter().filter_map(passages).collect()
+}
+
 pub fn term_statistics(
     files: Files<'_>,
     terms: &[Term],
@@ -100,15 +131,12 @@ pub fn term_statistics(
     limit: u32,
 ) -> Reply<Statistics> {
     let candidate = |&(path, text): &(&str, &str)| {
-        let lower = text.to_lowercase();
-        let count = |term: &Term| {
-            let words = lower.split(|letter: char| !letter.is_alphanumeric());
-            words.filter(|word| term.forms.iter().any(|form| form == word)).count() as u32
-        };
+        let found = occurrences(text, terms);
+        let count = |term: u32| found.iter().filter(|it| it.term == term).count() as u32;
         Candidate {
             path: path.to_owned(),
             size: text.len() as u64,
-            counts: terms.iter().map(count).collect(),
+            counts: (0..terms.len() as u32).map(count).collect(),
         }
     };
     let mut candidates: Vec<_> = in_scope(files, scope).iter().map(candidate).collect();

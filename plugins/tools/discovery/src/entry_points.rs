@@ -59,7 +59,11 @@ pub fn find(survey: &Survey) -> Vec<Fact> {
         packages.iter().flat_map(|package| declared(survey, package)).collect();
     let is_main =
         |path: &str| ["main", "Main", "__main__", "Program", "manage"].contains(&paths::stem(path));
-    let named = survey.shallowest(|path| is_main(path) && is_own(path));
+    // Cargo finds programs only below `src`. Any other `main.rs` is declared, or is a build script.
+    let is_undeclared = |path: &str| {
+        path.ends_with(".rs") && !packages.is_empty() && !path.split('/').any(|it| it == "src")
+    };
+    let named = survey.shallowest(|path| is_main(path) && is_own(path) && !is_undeclared(path));
     let starts = named
         .iter()
         .map(|path| start_of(path))

@@ -17,7 +17,7 @@ pub fn read_all(survey: &Survey) -> Vec<Package> {
         // A package of tests lies near the top, and a fixture deeper.
         Role::Test => {
             !["fixture", "testdata", "__"].iter().any(|it| path.contains(it))
-                && (paths::depth(path) < 2 || path.ends_with("proj"))
+                && (paths::depth(path) < 2 || is_named_for_its_folder(path))
         }
         _ => true,
     };
@@ -41,6 +41,11 @@ pub fn read_all(survey: &Survey) -> Vec<Package> {
         (paths::depth(&package.manifest), package.is_virtual, package.ecosystem)
     });
     packages
+}
+
+/// As a .NET project is.
+fn is_named_for_its_folder(path: &str) -> bool {
+    path.ends_with("proj") && paths::stem(path).starts_with(paths::name(paths::folder(path)))
 }
 
 /// In a workspace, the member that the repository is named for.

@@ -110,7 +110,7 @@ fn purpose_in(text: &str, name: Option<&str>) -> Option<(u32, String)> {
     let introduces = |it: &&Paragraph| {
         it.is_under_title
             || heading_has(it, INTRODUCTIONS)
-            || is_named(it) && it.text.contains(" is ")
+            || is_named(it) && it.text.split(' ').take(8).any(|word| word == "is")
     };
     let defines = |it: &&Paragraph| {
         let subject = it.text.split_once(" is ").map(|(subject, _)| folded(subject));

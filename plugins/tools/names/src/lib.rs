@@ -133,7 +133,8 @@ fn paths(word: &str) -> Vec<String> {
         return vec![written.to_owned()];
     }
     let as_module = written.trim_start_matches("crate::").replace("::", "/").replace('.', "/");
-    let spellings = [written.to_owned(), as_module];
+    let mut spellings = vec![written.to_owned(), as_module];
+    spellings.dedup();
     let files = files::paths(&Scope::all(), &spellings, MOST_PATHS).map(|found| found.paths);
     let files = files.unwrap_or_default();
     spellings.iter().flat_map(|it| short_names::matching(it, &files)).map(str::to_owned).collect()

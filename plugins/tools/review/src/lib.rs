@@ -13,6 +13,7 @@ mod hotspots;
 mod mentions;
 mod oversized;
 mod provenance;
+mod reading;
 mod silences;
 mod sketched;
 mod source;
@@ -31,7 +32,8 @@ use crate::baseline::Baseline;
 use crate::clock::{Clock, Stage};
 use crate::finding::Findings;
 use crate::mentions::Mentions;
-use crate::survey::{Reading, Survey};
+use crate::reading::Reading;
+use crate::survey::Survey;
 
 /// What the rules work from.
 struct Review {

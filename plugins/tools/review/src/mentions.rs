@@ -1,7 +1,7 @@
 //! Where each defined name occurs, by text. Text sees what a parser does not: strings, templates,
 //! settings and the bodies of macros.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use sleuth_code_graph::Language;
 use sleuth_paths::{self as paths, Role};
@@ -118,6 +118,7 @@ impl<'a> Mentions<'a> {
         let (position, language) = (survey.position(path), Language::of(path));
         let is_documentation =
             role == Role::Documentation && !is_among(paths::extension(path), "html mdx");
+        let mut seen = BTreeSet::new();
         for mention in &file.mentions {
             let word = &*words[mention.name as usize];
             let Some(name) = self.names.get_mut(word) else { continue };
@@ -133,6 +134,13 @@ impl<'a> Mentions<'a> {
             let Some(position) = position else { continue };
             if mention.ends_string && name.modules.len() <= MOST_DEFINERS {
                 self.named_files[position].extend(&name.modules);
+            }
+            // Rust uses a module of its own as `part::item`, with no import beside `mod part;`.
+            if language == Some(Language::Rust) && !seen.insert(mention.name) {
+                let is_part = |module: &&usize| {
+                    paths::is_within(&survey.files[**module].path, paths::folder(path))
+                };
+                self.named_files[position].extend(name.modules.iter().filter(is_part));
             }
             if name.definers.len() <= MOST_DEFINERS && word.len() > 3 {
                 let is_kin = |definer: &&usize| Some(survey.files[**definer].language) == language;

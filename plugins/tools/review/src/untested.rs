@@ -50,11 +50,25 @@ pub fn findings(review: &Review, mentions: &Mentions) -> Vec<Finding> {
     // Tests in one language say nothing of the files in another.
     let tested_languages: BTreeSet<_> =
         tests.iter().map(|&test| survey.files[test].language).collect();
+    // A script in a folder that no test goes near, such as one for packaging, is no part of the product.
+    let top_folder = |position: usize| survey.files[position].path.split_once('/').map(|it| it.0);
+    let tested_folders: BTreeSet<_> =
+        (0..survey.files.len()).filter(|&it| is_reached[it]).map(top_folder).collect();
+    let used_folders: BTreeSet<_> = (survey.imports.iter().enumerate())
+        .flat_map(|(from, edges)| edges.iter().map(move |edge| (from, edge.to)))
+        .filter(|&(from, to)| top_folder(from) == top_folder(to))
+        .map(|(_, to)| top_folder(to))
+        .collect();
+    let is_tooling = |position: usize| {
+        let folder = top_folder(position);
+        folder.is_some() && !tested_folders.contains(&folder) && !used_folders.contains(&folder)
+    };
     let is_untested = |&(position, file): &(usize, &std::rc::Rc<File>)| {
         !is_reached[position]
             && has_code(position)
             && tested_languages.contains(&file.language)
             && !paths::is_dev_script(&file.path)
+            && !is_tooling(position)
             && has_logic(file)
             && earlier.as_ref().is_none_or(|(baseline, was_reached)| {
                 was_reached[position] || baseline.is_added(&file.path)

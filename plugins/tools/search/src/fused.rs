@@ -5,23 +5,26 @@ use crate::signals::signals;
 
 signals! {
     FileSignal:
-    Words            +   0.85,   0.85,   0.90, "its words";
-    Closeness        +   2.00,   2.00,   1.00, "a passage that is near in meaning";
-    Length           -  -0.35,  -0.35,  -0.20, "being short, since a long file has a near passage by chance";
+    Words            +   0.74,   0.69,   0.94, "its words";
+    Closeness        +   1.94,   2.30,   0.46, "a passage that is near in meaning";
+    Length           -  -0.28,  -0.24,   0.00, "being short, since a long file has a near passage by chance";
+    Breadth          +   0.00,   0.00,   0.00, "several passages that are near in meaning";
 }
 
 signals! {
     PlaceSignal:
-    File             +   0.50,   0.50,   0.48, "its file";
-    Words            +   0.85,   0.85,   0.90, "its words";
-    Closeness        +   1.00,   1.00,   0.50, "being near in meaning";
+    File             +   0.38,   0.36,   0.39, "its file";
+    Words            +   0.74,   0.75,   0.74, "its words";
+    Closeness        +   1.19,   1.20,   0.73, "being near in meaning";
+    Rank             +   0.00,   0.00,   0.00, "being among the nearest in meaning";
+    Throughout       +   0.00,   0.00,   0.00, "being near in meaning in all its parts";
 }
 
 pub const PLACES_IN_FILE_RANK: [f32; 3] = [0.0, 0.5, 0.0];
 
 /// Logistic weights on the measures of [`Meaning::absence_signals`](crate::meaning::Meaning::absence_signals).
-pub const ABSENCE: [f32; 4] = [0.0, 1.0, 0.0, 0.0];
+pub const ABSENCE: [f32; 4] = [2.60, 0.96, -0.39, -0.29];
 pub const REFUSED_ABOVE: f32 = 0.45;
-pub const TOPIC_CONFIDENCE: [f32; 3] = [0.00, 0.79, 0.09];
-pub const QUESTION_CONFIDENCE: [f32; 3] = [-0.04, 0.75, 0.06];
-pub const REPORT_CONFIDENCE: [f32; 3] = [-0.17, 0.66, 0.01];
+pub const TOPIC_CONFIDENCE: [f32; 3] = [0.14, 0.81, 0.03];
+pub const QUESTION_CONFIDENCE: [f32; 3] = [0.30, 0.89, -0.13];
+pub const REPORT_CONFIDENCE: [f32; 3] = [-0.13, 0.50, 0.04];

@@ -21,6 +21,7 @@ const FILES_ADDED: usize = 8;
 const CLOSEST: f32 = 4.0;
 /// A short passage has few words to dilute a match, so its similarity overstates its worth.
 const LENGTH_WEIGHT: f32 = 0.5;
+const PASSAGES_FOR_BREADTH: usize = 3;
 const USUAL_LINES: f32 = 12.0;
 const LONG_LINES: f32 = 40.0;
 /// The weights for absence rest on this model's cosines, which no other model shares.
@@ -73,27 +74,40 @@ impl Meaning {
             let mut signals = Signals::default();
             signals[FileSignal::Closeness] = closeness;
             signals[FileSignal::Length] = (file.sketch.lines.len() as f32).ln();
+            let nearest = self.passages(file).iter().take(PASSAGES_FOR_BREADTH);
+            signals[FileSignal::Breadth] = self.mean_closeness(nearest).unwrap_or(closeness);
             file.fused = Some(signals);
         }
     }
 
     pub fn measure_places(&self, places: &mut [Place<'_>]) {
-        let of_place = |place: &Place<'_>| {
-            let (start, end) = (place.extent.start, place.extent.end);
-            let shares_half = |Passage { span, .. }: &&Passage| {
-                let shared =
-                    (span.end_line.min(end) + 1).saturating_sub(span.start_line.max(start));
-                2 * shared >= span.lines().min(end + 1 - start)
-            };
-            self.closest(self.passages(place.file).iter().filter(shares_half))
-        };
-        let closest: Vec<_> = places.iter().map(of_place).collect();
+        let closest: Vec<_> = places.iter().map(|it| self.closest(self.within_place(it))).collect();
         let closeness = self.closeness_of_each(&closest);
         for ((place, passage), closeness) in places.iter_mut().zip(closest).zip(closeness) {
             let mut signals = Signals::default();
             signals[PlaceSignal::Closeness] = closeness;
+            let rank = passage.map(|own| {
+                self.neighbours.passages.partition_point(|it| it.similarity > own.similarity)
+            });
+            signals[PlaceSignal::Rank] = rank.map_or(0.0, |rank| 1.0 / (1.0 + rank as f32).sqrt());
+            signals[PlaceSignal::Throughout] =
+                self.mean_closeness(self.within_place(place)).unwrap_or(closeness);
             (place.fused, place.closest) = (Some(signals), passage.cloned());
         }
+    }
+
+    /// The passages that have half of their lines in the place.
+    fn within_place(&self, place: &Place<'_>) -> impl Iterator<Item = &Passage> + use<'_> {
+        let (start, end) = (place.extent.start, place.extent.end);
+        self.passages(place.file).iter().filter(move |Passage { span, .. }| {
+            let shared = (span.end_line.min(end) + 1).saturating_sub(span.start_line.max(start));
+            2 * shared >= span.lines().min(end + 1 - start)
+        })
+    }
+
+    fn mean_closeness<'a>(&self, passages: impl Iterator<Item = &'a Passage>) -> Option<f32> {
+        let values: Vec<_> = passages.map(|it| self.closeness(it)).collect();
+        (!values.is_empty()).then(|| values.iter().sum::<f32>() / values.len() as f32)
     }
 
     /// Whether the lack of a near passage is a sign that the subject is absent.

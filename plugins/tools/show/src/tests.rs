@@ -17,5 +17,5 @@ const FILES: [(&str, &str); 2] = [
 fn a_definition_is_shown_with_its_comment() {
     let report = fake::run::<Show>(FILES, json!({"name": "total"})).unwrap();
     assert_eq!(report.results[0].path.as_deref(), Some("src/cart.zig"));
-    assert!(report.text.unwrap().contains("Adds up the prices."));
+    assert_eq!((report.results[0].start_line, report.results[0].end_line), (Some(1), Some(4)));
 }

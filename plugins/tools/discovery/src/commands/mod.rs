@@ -96,6 +96,10 @@ pub fn gather(survey: &Survey) -> Vec<Command> {
         it.origin != Origin::Documented
             || !programs.iter().any(|name| it.base_command().first() == Some(&name.as_str()))
     });
+    // And how to work in another folder, such as a project that is made with this one.
+    let declared: Vec<_> =
+        runners::declared(survey, folder).into_iter().map(|it| it.text).collect();
+    commands.retain(|it| it.origin != Origin::Documented || can_run_here(survey, it, &declared));
     for task in Task::ALL {
         if commands.iter().any(|it| it.task == task && !task::only_installs(&it.text)) {
             continue;
@@ -140,6 +144,20 @@ pub fn gather(survey: &Survey) -> Vec<Command> {
             || variants.iter().any(|it| it.base_command() == command.base_command());
     }
     commands
+}
+
+/// False if it names a script or a list of requirements that its folder lacks.
+fn can_run_here(survey: &Survey, command: &Command, declared: &[String]) -> bool {
+    if command.text.starts_with("cd ") {
+        return true;
+    }
+    let words: Vec<_> = command.text.split_whitespace().collect();
+    let is_declared = |script: &str| declared.iter().any(|it| it.ends_with(&format!(" {script}")));
+    words.windows(2).all(|pair| match *pair {
+        ["run", script] if is_among(words[0], "npm pnpm yarn") => is_declared(script),
+        ["-r", file] if file.ends_with(".txt") => survey.has(file.trim_start_matches("./")),
+        _ => true,
+    })
 }
 
 /// The root's command, with the folder as an argument if its runner takes one.

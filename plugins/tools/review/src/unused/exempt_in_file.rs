@@ -58,6 +58,8 @@ impl FileExemptions {
             "interface" if language == Language::JavaScript => {
                 file.line(symbol.line).starts_with([' ', '\t', 'd'])
             }
+            // Taking one out of a run of `iota` renumbers the rest.
+            "constant" if language == Language::Go && is_counted_by_iota(symbol) => true,
             "method" | "class" => false,
             "function" => is_passed_on(symbol),
             "macro" => language == Language::C && is_read_by_headers(symbol),
@@ -78,6 +80,11 @@ impl FileExemptions {
         !stem.is_empty()
             && self.macro_arguments.get_or_init(|| macro_arguments(&symbol.file)).contains(stem)
     }
+}
+
+fn is_counted_by_iota(constant: &Symbol) -> bool {
+    let code = constant.file.line(constant.line).split("//").next().unwrap_or_default();
+    !code.contains('=') || has_word(code, "iota")
 }
 
 /// Whoever told the language's own linter to let it be has already decided to keep it.

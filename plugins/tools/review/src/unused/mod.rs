@@ -19,7 +19,7 @@ use sleuth_text::scan::escaped;
 
 use self::exempt::Exemptions;
 use self::surface::Surface;
-pub use self::suspects::{DroppedNames, suspects, trimmed};
+pub use self::suspects::{suspects, trimmed};
 use crate::Review;
 use crate::baseline::Baseline;
 use crate::clock::Stage;

@@ -4,7 +4,6 @@
 //! those is what lets the review of a very large repository fit in memory.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::rc::Rc;
 
 use sleuth_code_graph::{File, Language, Symbol};
@@ -17,23 +16,10 @@ use sleuth_text::scan::is_among;
 use super::exempt_in_file::FileExemptions;
 use super::{Candidate, holds, is_confined, is_declaration, rule, surface, sweep};
 use crate::mentions::{MOST_KEPT, Mention, as_word};
+use crate::survey::DroppedNames;
 
 /// The trait that marks a definition which nothing live in its own file uses.
 pub(super) const SUSPECT: &str = "suspect";
-
-/// The names that a file defines and that were dropped, as sorted hashes.
-#[derive(Default)]
-pub struct DroppedNames(Vec<u32>);
-
-impl DroppedNames {
-    pub(super) fn contains(&self, name: &str) -> bool {
-        self.0.binary_search(&hash(name)).is_ok()
-    }
-}
-
-fn hash(name: &str) -> u32 {
-    BuildHasherDefault::<DefaultHasher>::new().hash_one(name) as u32
-}
 
 /// For each file's path, the line and name of each suspect.
 pub fn suspects(files: &[&Rc<File>]) -> Result<BTreeMap<String, BTreeSet<(u32, String)>>> {
@@ -93,7 +79,7 @@ pub fn trimmed(
         suspects.into_iter().flatten().map(|(line, name)| (*line, &**name)).collect();
     let is_suspect = |symbol: &Symbol| by_line.contains(&(symbol.line, &symbol.name));
     let names: BTreeSet<_> = by_line.iter().map(|(_, name)| *name).collect();
-    let (mut definitions, mut dropped) = (Vec::new(), Vec::new());
+    let (mut definitions, mut dropped) = (Vec::new(), DroppedNames::default());
     for symbol in file.symbols() {
         let is_related = (symbol.is("declaration") && names.contains(&*symbol.name))
             || symbol.owner_name().is_some_and(|owner| names.contains(owner));
@@ -102,12 +88,9 @@ pub fn trimmed(
             definition.traits.extend(is_suspect(&symbol).then(|| SUSPECT.to_owned()));
             definitions.push(definition);
         } else if symbol.kind != "macro" || !paths::is_header(&file.path) {
-            dropped.push(hash(&symbol.name));
+            dropped.insert(&symbol.name);
         }
     }
-    dropped.sort_unstable();
-    dropped.dedup();
-    dropped.shrink_to_fit();
     definitions.shrink_to_fit();
     // Only in these do imports decide what is public, or which class a base is.
     let needs_imports = matches!(
@@ -123,7 +106,7 @@ pub fn trimmed(
         imports: if needs_imports { file.imports.clone() } else { Vec::new() },
         truncated: false,
     };
-    (File::new(outline).map_or_else(|| file.clone(), Rc::new), DroppedNames(dropped))
+    (File::new(outline).map_or_else(|| file.clone(), Rc::new), dropped.finish())
 }
 
 /// Whether it may be a base of another file's type, or the name by which a test reaches this file.

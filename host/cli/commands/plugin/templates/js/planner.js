@@ -39,6 +39,7 @@ function conclude({ status, confidence, results }) {
   };
 }
 
+// sleuth-ignore[unused] The host calls it.
 export const plannerApi = {
   /** @returns {string} */
   describe: () => JSON.stringify(descriptor),

@@ -1,16 +1,13 @@
 //! What every rule works from: each source file's imports, and the definitions still of interest.
 
-mod pages;
-
 use std::collections::BTreeMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::rc::Rc;
 
 use sleuth_code_graph::{File, Language, Modules};
 use sleuth_sdk::syntax::Imported;
 
-pub use self::pages::Reading;
 use crate::oversized::Oversized;
-use crate::unused::DroppedNames;
 
 pub struct Survey {
     pub modules: Modules,
@@ -27,8 +24,9 @@ pub struct Survey {
     pub foreign: usize,
     /// Set if some source files were not read.
     pub shortfall: Option<Shortfall>,
-    positions: BTreeMap<String, usize>,
-    subjects: usize,
+    pub positions: BTreeMap<String, usize>,
+    /// How many files there are to report on.
+    pub subjects: usize,
 }
 
 /// What was learnt from a file before most of its definitions were dropped.
@@ -37,6 +35,32 @@ pub struct Summary {
     pub has_tests: bool,
     pub has_functions: bool,
     pub dropped: DroppedNames,
+}
+
+/// The names that a file defines and that were dropped, as hashes.
+#[derive(Default)]
+pub struct DroppedNames(Vec<u32>);
+
+impl DroppedNames {
+    pub fn insert(&mut self, name: &str) {
+        self.0.push(hash(name));
+    }
+
+    /// Readies it for [`Self::contains`].
+    pub fn finish(mut self) -> Self {
+        self.0.sort_unstable();
+        self.0.dedup();
+        self.0.shrink_to_fit();
+        self
+    }
+
+    pub fn contains(&self, name: &str) -> bool {
+        self.0.binary_search(&hash(name)).is_ok()
+    }
+}
+
+fn hash(name: &str) -> u32 {
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(name) as u32
 }
 
 pub struct Shortfall {

@@ -8,11 +8,11 @@ use sleuth_sdk::syntax::{self, Definition, Outline, Request};
 use sleuth_sdk::{Result, files, ui};
 use sleuth_text::scan::is_among;
 
-use super::{Edge, Shortfall, Summary, Survey, is_eager};
 use crate::baseline::Baseline;
 use crate::clock::{Clock, Stage};
 use crate::provenance::Provenance;
 use crate::source::MOST_DEFINITIONS;
+use crate::survey::{Edge, Shortfall, Summary, Survey, is_eager};
 use crate::{oversized, sketched, unused};
 
 const FILES_A_PAGE: usize = 256;

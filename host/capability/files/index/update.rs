@@ -19,7 +19,6 @@ use super::seal::Seal;
 use super::view::{Position, View};
 use crate::capability::files::{Listing, Location, Tree, locked, on_threads};
 use crate::capability::secrets::Secrets;
-use crate::capability::syntax::Syntax;
 use crate::capability::{Deadline, Error, Result};
 
 /// What all threads' segments may take before they are written. Fewer segments answer faster.
@@ -165,7 +164,7 @@ impl Index {
 impl Work<'_> {
     fn fill_segments(&self, memory: usize) -> Outcome<()> {
         let Update { deadline, progress, most_bytes, .. } = *self.update;
-        let syntax = Syntax { tree: &self.tree, languages: &self.index.languages, deadline };
+
         // A segment takes less than this much source on disk, so the cap is not passed by much.
         let most_source = most_bytes / 8;
         while self.next.load(Ordering::Relaxed) < self.missing.len() && !deadline.has_passed() {
@@ -186,8 +185,9 @@ impl Work<'_> {
                 if !stamp.wait_until_settled() {
                     continue;
                 }
-                let document =
-                    document(stamp, self.tree.content(path), |text| syntax.for_index(path, text));
+                let document = document(stamp, self.tree.content(path), |text| {
+                    self.index.parser.parse(path, text, deadline)
+                });
                 if deadline.has_passed() {
                     break;
                 }

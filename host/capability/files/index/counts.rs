@@ -14,7 +14,7 @@ use super::document::Mark;
 use super::store::Postings;
 use super::tokens::{JOINTS, LONGEST_KEY};
 use super::view::{Position, View, common, in_order};
-use crate::capability::search::TermMatcher;
+use crate::capability::terms::TermMatcher;
 use crate::wit::search::Term;
 
 pub(crate) struct Counts {

@@ -28,16 +28,16 @@ use self::store::Store;
 pub(crate) use self::tokens::for_each_identifier;
 pub(crate) use self::update::Update;
 pub(crate) use self::view::{Position, View};
-use super::files::{self, Listing, Watcher, locked};
-use super::syntax::Languages;
-use super::{Deadline, Result};
+use crate::capability::files::{self, Listing, Watcher, locked};
+use crate::capability::git::MessageStore;
+use crate::capability::{Deadline, Result};
 use crate::disk;
 use crate::wit::files::Effort;
 
 /// One repository's index, which need not have been built. Threads may share one.
 pub(crate) struct Index {
     pub(crate) location: Location,
-    languages: Languages,
+    parser: Arc<dyn Parser>,
     version: OnceLock<String>,
     store: Mutex<Option<Arc<Store>>>,
     /// Kept for the next question, if there is a watcher.
@@ -48,6 +48,14 @@ pub(crate) struct Index {
     listener: OnceLock<Box<dyn Fn(State) + Send + Sync>>,
 }
 
+/// Makes the syntax facts that are stored with a file.
+pub(crate) trait Parser: Send + Sync {
+    fn parse(&self, path: &str, text: &str, deadline: &Deadline) -> Parsed;
+
+    /// Changes whenever an installed language does.
+    fn version(&self) -> String;
+}
+
 /// How well the index serves the files as they are.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum State {
@@ -56,10 +64,10 @@ pub(crate) enum State {
 }
 
 impl Index {
-    pub(crate) fn new(location: Location, languages: Languages) -> Self {
+    pub(crate) fn new(location: Location, parser: Arc<dyn Parser>) -> Self {
         Self {
             location,
-            languages,
+            parser,
             version: OnceLock::new(),
             store: Mutex::default(),
             last_view: Mutex::default(),
@@ -71,12 +79,12 @@ impl Index {
 
     /// For a process that answers many questions: it walks only after something has changed.
     pub(crate) fn watching(&self) -> Self {
-        Self { watcher: Watcher::new(), ..Self::new(self.location.clone(), self.languages.clone()) }
+        Self { watcher: Watcher::new(), ..Self::new(self.location.clone(), self.parser.clone()) }
     }
 
     /// That of another repository.
     pub(crate) fn beside(&self, root: &Path) -> Self {
-        Self::new(self.location.beside(root), self.languages.clone())
+        Self::new(self.location.beside(root), self.parser.clone())
     }
 
     pub(crate) fn listen(&self, listener: impl Fn(State) + Send + Sync + 'static) {
@@ -146,25 +154,8 @@ impl Index {
 
     /// It covers the code that splits, masks and parses text, and every language's queries.
     fn version(&self) -> &str {
-        self.version.get_or_init(|| {
-            let of_plugins = self.languages.of_plugins().map(|it| format!("-{:016x}", it.digest));
-            [env!("SLEUTH_INDEX_VERSION").to_owned()].into_iter().chain(of_plugins).collect()
-        })
-    }
-
-    /// What [`Index::write_messages`] stored for the repository in `work_tree`, if it is whole.
-    pub(crate) fn read_messages(&self, work_tree: &Path) -> Option<Vec<u8>> {
-        let mut bytes = std::fs::read(self.messages_file(work_tree)).ok()?;
-        let checksum = bytes.split_off(bytes.len().checked_sub(4)?);
-        (checksum == self.checksum(&bytes)).then_some(bytes)
-    }
-
-    pub(crate) fn write_messages(&self, work_tree: &Path, bytes: &[u8]) {
-        // Messages that are not stored are read from git.
-        _ = disk::write_atomically(
-            &self.messages_file(work_tree),
-            &[bytes, &self.checksum(bytes)].concat(),
-        );
+        self.version
+            .get_or_init(|| env!("SLEUTH_INDEX_VERSION").to_owned() + &self.parser.version())
     }
 
     fn messages_file(&self, work_tree: &Path) -> PathBuf {
@@ -180,5 +171,25 @@ impl Index {
 
     pub(crate) fn is_usable(&self) -> bool {
         self.open().is_ok()
+    }
+}
+
+impl MessageStore for Index {
+    fn read_messages(&self, work_tree: &Path) -> Option<Vec<u8>> {
+        let mut bytes = std::fs::read(self.messages_file(work_tree)).ok()?;
+        let checksum = bytes.split_off(bytes.len().checked_sub(4)?);
+        (checksum == self.checksum(&bytes)).then_some(bytes)
+    }
+
+    fn write_messages(&self, work_tree: &Path, bytes: &[u8]) {
+        // Messages that are not stored are read from git.
+        _ = disk::write_atomically(
+            &self.messages_file(work_tree),
+            &[bytes, &self.checksum(bytes)].concat(),
+        );
+    }
+
+    fn is_usable(&self) -> bool {
+        Self::is_usable(self)
     }
 }

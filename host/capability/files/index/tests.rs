@@ -31,8 +31,10 @@ impl Repository {
         let folder = tempfile::tempdir().unwrap();
         let root = folder.path().canonicalize().unwrap().join("root");
         fs::create_dir(&root).unwrap();
-        let index =
-            Index::new(Location::new(&folder.path().join("cache"), &root), Languages::default());
+        let index = Index::new(
+            Location::new(&folder.path().join("cache"), &root),
+            Arc::new(Languages::default()),
+        );
         Self { folder, root, index: Arc::new(index.watching()) }
     }
 

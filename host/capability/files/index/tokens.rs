@@ -1,6 +1,6 @@
 //! The keys under which a text is indexed.
 
-use crate::capability::search::is_boundary;
+use crate::capability::terms::is_boundary;
 use crate::capability::text::continues_word;
 
 /// A longer word or identifier is data, and is not indexed.
