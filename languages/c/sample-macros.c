@@ -20,3 +20,4 @@ static __printf(1, 2) void say(const char *format, ...) {}
 BOOL
 is_open(void) {}
 static __always_inline __alloc_size(1) void *reserve(size_t size) {}
+/* sleuth-ignore-file[untested-file] A snapshot test reads this. */

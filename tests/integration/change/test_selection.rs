@@ -99,7 +99,8 @@ fn each_runner_gets_a_command_that_is_safe_to_paste() {
         "src/test/java/shop/FeeTest.java",
         "package shop;\nclass FeeTest {\n  @Test\n  void pays() { Fee.fee(); }\n  @Test\n  void other() {}\n}\n",
     );
-    let cases: [([(&str, &str); 3], &[&str]); 8] = [
+    type Files<'a> = [(&'a str, &'a str); 3];
+    let cases: [(Files<'_>, &[&str]); 8] = [
         (
             [
                 (
