@@ -37,6 +37,11 @@ pub(crate) fn resembles_text(bytes: &[u8]) -> bool {
         && count(is_control) * 100 <= head.len()
         && count(|&byte| byte == 0) * 4 <= head.len() * 3
         && count(|&byte| byte == b'\n') > 0
+        && !is_tar_archive(head)
+}
+
+fn is_tar_archive(head: &[u8]) -> bool {
+    head.get(257..262) == Some(b"ustar")
 }
 
 /// The text of a whole file, in the encoding that its byte order mark gives or else in UTF-8.
@@ -141,4 +146,15 @@ pub(crate) fn bits_of(flags: &[u8; 64]) -> u64 {
     let gather =
         |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
     flags.as_chunks().0.iter().rev().fold(0, |bits, eight| bits << 8 | gather(eight))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::resembles_text;
+
+    #[test]
+    fn an_archive_of_text_files_is_not_taken_for_text() {
+        let archive = [&[b'a'; 100][..], &[0; 157], b"ustar", &[0; 250], &[b'\n'; 512]].concat();
+        assert!(!resembles_text(&archive) && resembles_text(&archive[1..]));
+    }
 }

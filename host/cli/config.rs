@@ -111,8 +111,19 @@ impl Config {
     }
 
     pub(super) fn limits_for(&self, plugin: &str) -> Limits {
-        let general = self.general_limits();
+        let general = self.limits.over(default_limits(plugin));
         self.plugins.get(plugin).map_or(general, |settings| settings.over(general))
+    }
+}
+
+/// A review reads every file, where a question reads a few. These let it cover Linux.
+fn default_limits(plugin: &str) -> Limits {
+    let usual = Limits::default();
+    match plugin {
+        "review" => {
+            Limits { time: Duration::from_secs(180), memory_mib: 1024, message_mib: 64, ..usual }
+        }
+        _ => usual,
     }
 }
 

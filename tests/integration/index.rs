@@ -194,3 +194,11 @@ fn callers_are_complete_with_it_and_say_their_share_without() {
         .tool("impact", json!({ "name": "reserve", "defined_in": "include", "depth": 1 }));
     assert_eq!(places(&impact).iter().filter(|it| it.starts_with("drivers/")).count(), 120);
 }
+
+#[test]
+fn a_question_may_start_with_the_commands_name() {
+    let environment = shop();
+    let session = environment.run(&["--json", "index", "out", "of", "range"]).json();
+    assert_eq!(session["goal"], "index out of range");
+    assert_eq!(environment.run(&["index", "--status"]).status, 1);
+}

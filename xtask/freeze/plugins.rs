@@ -3,18 +3,13 @@
 use std::fs;
 use std::path::PathBuf;
 
-use anyhow::Context;
-
 use super::{clear, copy};
 use crate::{checkout, plugins};
 
-/// Returns the folder, which is named for the WIT's version.
+/// Returns the folder, which is named for the release.
 pub fn freeze() -> anyhow::Result<PathBuf> {
     let wit = checkout().join("wit");
-    let mut resolve = wit_parser::Resolve::default();
-    let (package, _) = resolve.push_dir(&wit)?;
-    let version =
-        resolve.packages[package].name.version.as_ref().context("the WIT has no version")?;
+    let version = env!("CARGO_PKG_VERSION");
 
     let mut names = Vec::new();
     for entry in fs::read_dir(checkout().join("examples"))? {

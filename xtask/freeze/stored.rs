@@ -6,7 +6,7 @@ use std::path::Path;
 use super::{clear, copy, sleuth_in};
 use crate::{checkout, output};
 
-/// Every key that the file can have.
+/// Every table that the file can have.
 const CONFIG: &str = r#"planner = "classic"
 compact_hint = true
 
@@ -37,6 +37,23 @@ reply_tokens = 500
 retries = 1
 stall_seconds = 30
 seconds = 100
+
+[index]
+max_mib = 2048
+background = false
+
+[meaning]
+tests = true
+docs = true
+name = "nomic-embed-text"
+url = "http://localhost:11434/v1"
+key_env = "SHOP_KEY"
+
+[settings.banned-calls]
+functions = ["eval"]
+
+[repositories."/shop".settings.banned-calls]
+functions = ["exec"]
 "#;
 
 /// An answer, a refusal, a failure, one tool's report and a review.
@@ -59,6 +76,9 @@ pub fn freeze(program: &Path, plugin: &Path, frozen: &Path) -> anyhow::Result<()
         sleuth_in(program, frozen).arg("-C").arg(&root).args(*arguments).output()?;
     }
     output(sleuth_in(program, frozen).args(["plugin", "install", "--allow", "files"]).arg(plugin))?;
+    let manifest = frozen.join("data/sleuth/plugins/tool-codeowners.json");
+    let text = fs::read_to_string(&manifest)?;
+    fs::write(manifest, text.replace(&*plugin.to_string_lossy(), "/shop/codeowners.wasm"))?;
     for session in fs::read_dir(frozen.join("data/sleuth/sessions"))? {
         let file = session?.path();
         fs::write(&file, fs::read_to_string(&file)?.replace(&*root.to_string_lossy(), "/shop"))?;

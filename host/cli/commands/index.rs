@@ -29,9 +29,15 @@ pub(in crate::cli) struct Args {
     /// Work at low priority, and not at all if another process is writing the index
     #[arg(long, hide = true, conflicts_with_all = ["status", "remove"])]
     background: bool,
+    /// With more words, as in "index out of range", it is a question.
+    #[arg(hide = true, conflicts_with_all = ["meaning", "status", "remove", "background"])]
+    words: Vec<String>,
 }
 
 pub(super) fn run(context: &Context, args: Args) -> anyhow::Result<Exit> {
+    if !args.words.is_empty() {
+        return super::ask::answer(context, format!("index {}", args.words.join(" ")));
+    }
     if context.options.no_index {
         return Err(Error::new("`sleuth index` cannot do without the index")
             .with_hint("leave out --no-index")

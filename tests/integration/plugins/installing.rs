@@ -41,6 +41,7 @@ fn an_installed_tool_answers_its_questions_until_it_is_removed() {
         (&json!(["files"]), &json!(tool.digest()))
     );
     assert_eq!(details["limits"]["seconds"], 30);
+    assert_eq!(info(&repository, "review")["limits"]["seconds"], 180);
 
     assert_eq!(repository.run(&["plugin", "remove", "unruly"]).status, 0);
     assert_ne!(repository.ask(QUESTION)["tools_used"][0]["tool"], "unruly");

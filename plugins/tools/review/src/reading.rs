@@ -16,8 +16,9 @@ use crate::survey::{Edge, Shortfall, Summary, Survey, is_eager};
 use crate::{oversized, sketched, unused};
 
 const FILES_A_PAGE: usize = 256;
-/// So that a page fits in memory. The few files with more are outlined again, alone.
-const DEFINITIONS_A_FILE: u32 = 600;
+/// So few that the outlines of the largest files fit in memory together.
+const FILES_A_CALL: usize = 16;
+const DEFINITIONS_OF_A_TABLE: usize = 600;
 /// A few seconds of parsing. Lines whose facts the host already has do not count.
 const MOST_LINES_PARSED: u64 = 1_000_000;
 /// What a tool's memory holds, beside the places where each is mentioned.
@@ -122,11 +123,15 @@ impl Reading<'_> {
         survey: &mut Survey,
     ) -> Result<Vec<Entry>> {
         let paths: Vec<_> = page.iter().map(|(_, path)| path.clone()).collect();
-        let outlines = syntax::outlines(&paths, &Request::imports(), DEFINITIONS_A_FILE)?;
+        let mut outlines = Vec::new();
+        for paths in paths.chunks(FILES_A_CALL) {
+            let whole = syntax::outlines(paths, &Request::imports(), MOST_DEFINITIONS)?;
+            outlines.extend(whole.into_iter().map(shortened_if_table));
+        }
         let mut entries = Vec::new();
         for (outline, (purpose, path)) in outlines.into_iter().zip(page) {
             let is_asked_for = *purpose <= Purpose::Subject;
-            let Some(mut file) = File::new(completed(outline)?) else {
+            let Some(mut file) = File::new(outline) else {
                 survey.sketched.extend(is_asked_for.then(|| path.clone()));
                 continue;
             };
@@ -178,17 +183,17 @@ impl Reading<'_> {
     }
 }
 
-/// The whole outline, unless it is that of a C header with no code in its first part: those are
-/// tables of constants, which no rule reports on.
-fn completed(outline: Outline) -> Result<Outline> {
+/// A C header with no code in its first part is a table of constants, which no rule reports on.
+fn shortened_if_table(mut outline: Outline) -> Outline {
     let is_table = Language::of(&outline.path) == Some(Language::C)
         && paths::is_header(&outline.path)
-        && !outline.definitions.iter().any(is_function);
-    if !outline.truncated || is_table {
-        return Ok(outline);
+        && !outline.definitions.iter().take(DEFINITIONS_OF_A_TABLE).any(is_function);
+    if is_table && outline.definitions.len() > DEFINITIONS_OF_A_TABLE {
+        outline.definitions.truncate(DEFINITIONS_OF_A_TABLE);
+        outline.definitions.shrink_to_fit();
+        outline.truncated = true;
     }
-    let paths = std::slice::from_ref(&outline.path);
-    Ok(syntax::outlines(paths, &Request::imports(), MOST_DEFINITIONS)?.pop().unwrap_or(outline))
+    outline
 }
 
 fn is_function(definition: &Definition) -> bool {

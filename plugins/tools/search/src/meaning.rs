@@ -21,7 +21,6 @@ const FILES_ADDED: usize = 8;
 const CLOSEST: f32 = 4.0;
 /// A short passage has few words to dilute a match, so its similarity overstates its worth.
 const LENGTH_WEIGHT: f32 = 0.5;
-const PASSAGES_FOR_BREADTH: usize = 3;
 const USUAL_LINES: f32 = 12.0;
 const LONG_LINES: f32 = 40.0;
 /// The weights for absence rest on this model's cosines, which no other model shares.
@@ -74,8 +73,7 @@ impl Meaning {
             let mut signals = Signals::default();
             signals[FileSignal::Closeness] = closeness;
             signals[FileSignal::Length] = (file.sketch.lines.len() as f32).ln();
-            let nearest = self.passages(file).iter().take(PASSAGES_FOR_BREADTH);
-            signals[FileSignal::Breadth] = self.mean_closeness(nearest).unwrap_or(closeness);
+
             file.fused = Some(signals);
         }
     }
@@ -86,10 +84,6 @@ impl Meaning {
         for ((place, passage), closeness) in places.iter_mut().zip(closest).zip(closeness) {
             let mut signals = Signals::default();
             signals[PlaceSignal::Closeness] = closeness;
-            let rank = passage.map(|own| {
-                self.neighbours.passages.partition_point(|it| it.similarity > own.similarity)
-            });
-            signals[PlaceSignal::Rank] = rank.map_or(0.0, |rank| 1.0 / (1.0 + rank as f32).sqrt());
             signals[PlaceSignal::Throughout] =
                 self.mean_closeness(self.within_place(place)).unwrap_or(closeness);
             (place.fused, place.closest) = (Some(signals), passage.cloned());

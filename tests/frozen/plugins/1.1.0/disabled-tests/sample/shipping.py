@@ -1,0 +1,2 @@
+def postage(grams: int) -> float:
+    return 2.0 + grams / 500
