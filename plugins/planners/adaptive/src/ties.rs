@@ -10,11 +10,21 @@ const LEAD: f32 = CLOSE / 2.0;
 
 pub fn settle(readings: &mut [Reading<'_>]) {
     let Some(best) = readings.first() else { return };
-    let mut close = readings.iter().take_while(|other| best.score - other.score < CLOSE).skip(1);
-    if let Some(at) = close.position(|other| is_preferred(other, best)) {
+    let is_close = |other: &Reading<'_>| best.score - other.score < CLOSE || is_spelt_out(other);
+    if let Some(at) = readings[1..].iter().position(|it| is_close(it) && is_preferred(it, best)) {
         readings[at + 1].score = best.score + LEAD;
         readings[..=at + 1].rotate_right(1);
     }
+}
+
+/// Whether the question is an installed tool's own example, with names that the repository has.
+/// The built-ins have so many more examples that their scores are no fair comparison.
+fn is_spelt_out(reading: &Reading<'_>) -> bool {
+    let signals = &reading.signals;
+    !reading.tool.built_in
+        && reading.missing.is_none()
+        && signals[Signal::IsAnExample] + signals[Signal::ExampleWithPlainName] > 0.0
+        && signals[Signal::AbsentName] + signals[Signal::OtherShape] == 0.0
 }
 
 fn is_preferred(other: &Reading<'_>, best: &Reading<'_>) -> bool {
