@@ -168,11 +168,14 @@ impl Work<'_> {
         // A segment takes less than this much source on disk, so the cap is not passed by much.
         let most_source = most_bytes / 8;
         while self.next.load(Ordering::Relaxed) < self.missing.len() && !deadline.has_passed() {
+            // Two threads that made room at once would each evict an index.
+            let writer = locked(&self.writer);
             if !self.index.location.make_room(most_bytes) {
                 self.is_full.store(true, Ordering::Relaxed);
                 break;
             }
-            let segment = locked(&self.writer).new_segment();
+            let segment = writer.new_segment();
+            drop(writer);
             let (mut filling, mut source) =
                 (SegmentWriter::for_segment(memory, segment.clone())?, 0);
             while (filling.max_doc() == 0 || filling.mem_usage() < memory && source < most_source)
