@@ -74,9 +74,7 @@ impl git::Host for Guest {
     }
 
     fn merge_base(&mut self, one: String, other: String) -> Reply<String> {
-        self.with_git(|git, deadline, _| {
-            git.first(&[], |git, _| git.merge_base(&one, &other, deadline))
-        })
+        self.with_git(|git, deadline, _| git.merge_base(&one, &other, deadline))
     }
 
     fn texts(

@@ -124,3 +124,31 @@ fn authors_go_by_the_mailmap_and_ignored_revisions_have_none() {
     repository.write(".mailmap", "\u{feff}Grace Hopper <grace@example.com>\r\n");
     assert_in_order(&answer(&repository, "who wrote loyalty.py:4"), &["Grace Hopper wrote"]);
 }
+
+#[test]
+fn a_feature_is_younger_than_the_function_that_holds_it() {
+    let function = |more: &str| {
+        format!(
+            "def save_cookie(response):\n    cookie = response.cookie\n{more}    return cookie\n"
+        )
+    };
+    let it = Environment::with(&[("cart.py", CART)]);
+    it.write("session.py", function(""));
+    it.write("README.md", "It keeps a cookie.\n");
+    it.git(&["init"]);
+    let first = commit(&it, "Ada", "Start");
+    it.write("session.py", function("    cookie.partitioned = True\n"));
+    let later = commit(&it, "Grace", "Keep sites apart");
+    let found = answer(&it, "when did we add the partitioned cookie option");
+    assert_in_order(&found, &["`partitioned` first appears in", &later, "`save_cookie`"]);
+    assert_in_order(&answer(&it, "when was save_cookie added"), &["was added in", &first]);
+}
+
+#[test]
+fn the_reason_for_a_name_from_outside_is_that_of_its_use() {
+    let it = Environment::with(&[("pool.go", "package shop\n\nvar carts sync.Pool\n")]);
+    it.git(&["init"]);
+    let id = commit(&it, "Ada", "Reuse carts\n\nAllocating them was slow.");
+    let found = answer(&it, "why do we use sync.Pool");
+    assert_in_order(&found, &["pool.go:3", &id, "Allocating them was slow."]);
+}

@@ -45,6 +45,11 @@ fn a_workspace_is_described_and_its_commands_are_given() {
 }
 
 #[test]
+fn a_package_of_another_ecosystem_is_no_dependency_of_the_same_name() {
+    check("two-ecosystems", str::to_owned);
+}
+
+#[test]
 fn routes_have_their_full_paths_in_every_framework() {
     for language in ["python", "javascript", "go", "rust", "others"] {
         check(&format!("routes-{language}"), str::to_owned);

@@ -192,6 +192,8 @@ fn tooling_a_module_used_by_its_path_and_numbered_constants_get_no_finding() {
         ("src/part.rs", &function("go")),
         ("src/forgotten.rs", &function("no")),
         ("packaging/bundle.rs", &function("up")),
+        ("extras/main.rs", &format!("mod pack;\n{}", function("all"))),
+        ("extras/pack.rs", &function("one")),
         ("main.go", "package main\n\nconst (\n\tred = iota\n\tblue\n)\n\nconst spare = 3\n"),
     ]);
     let session = environment.run(&["--json", "review"]).json();

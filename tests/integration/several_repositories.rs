@@ -55,3 +55,29 @@ fn history_comes_from_the_owner_of_a_file_or_from_them_all() {
     );
     assert!(status.contains("several repositories"), "{status}");
 }
+
+#[test]
+fn uncommitted_work_is_that_of_them_all() {
+    let environment = folder();
+    environment.write(
+        "money/src/index.js",
+        "export function rounded(sum) {\n  return Math.round(sum);\n}\n",
+    );
+    let session = environment.ask("what could my change break");
+    assert_eq!(places(&session)[0], "apps/web/cart.js:1", "{}", session["answer"]);
+
+    for arguments in [r#"{"of": "since HEAD"}"#, r#"{"of": "HEAD"}"#] {
+        let run = environment.run(&["tool", "change", arguments]);
+        assert!(format!("{run:?}").contains("choose one"), "{run:?}");
+    }
+}
+
+#[test]
+fn a_python_package_that_one_declares_and_another_holds_has_its_importers() {
+    let environment = folder();
+    environment.write("money/src/coins/__init__.py", "def mint(): pass\n");
+    environment.write("apps/web/requirements.txt", "coins==1.0\n");
+    environment.write("apps/web/till.py", "import coins\n");
+    let session = environment.ask("what imports coins");
+    assert!(places(&session).iter().any(|it| it == "apps/web/till.py:1"), "{}", session["answer"]);
+}

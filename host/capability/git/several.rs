@@ -52,13 +52,22 @@ impl Repositories {
 
     /// For what only one repository can answer.
     pub(crate) fn only(&self) -> Result<&Git> {
-        match &self.0[..] {
-            [only] => Ok(only),
-            all => Err(Error::unavailable(format!(
-                "this folder holds {} repositories; choose one, as with `-C {}`",
-                all.len(),
-                all[0].view.mount()
-            ))),
+        if let [only] = &self.0[..] { Ok(only) } else { Err(self.choose_one()) }
+    }
+
+    fn choose_one(&self) -> Error {
+        Error::unavailable(format!(
+            "this folder holds {} repositories; choose one, as with `-C {}`",
+            self.0.len(),
+            self.0[0].view.mount()
+        ))
+    }
+
+    /// A commit belongs to one repository, so revisions that several know have no single base.
+    pub(crate) fn merge_base(&self, one: &str, other: &str, deadline: &Deadline) -> Result<String> {
+        match &self.each(&[], |git, _| git.merge_base(one, other, deadline))?[..] {
+            [base] => Ok(base.clone()),
+            _ => Err(self.choose_one()),
         }
     }
 

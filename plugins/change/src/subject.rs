@@ -85,6 +85,9 @@ impl Subject {
 
     /// Uncommitted work, or else the branch, or else the last commit.
     fn in_hand(question: Question) -> Result<Self> {
+        if is_several()? {
+            return Self::uncommitted();
+        }
         let pending = git::status(MOST_ENTRIES)?.paths;
         // A stray log or download is not work.
         let has_work = pending.iter().any(|it| {
@@ -164,6 +167,10 @@ impl Subject {
     }
 
     fn commit(name: &str) -> Result<Self> {
+        if is_several()? {
+            // This fails if more than one of them has a revision of that name.
+            git::merge_base(name, name)?;
+        }
         let commit = git::show(name, &[], 0, 0)?.commit;
         if commit.is("boundary") {
             let cause = format!("this shallow clone ends at {name}, so what it changed is unknown");
@@ -189,8 +196,13 @@ impl Subject {
     }
 }
 
+/// In a folder of several repositories, each has its own.
 fn head() -> Result<Option<String>> {
-    Ok(git::head()?.commit)
+    if is_several()? { Ok(Some("HEAD".to_owned())) } else { Ok(git::head()?.commit) }
+}
+
+fn is_several() -> Result<bool> {
+    Ok(git::head()?.traits.iter().any(|it| it == "several"))
 }
 
 fn is_user(name: &String) -> bool {

@@ -191,7 +191,10 @@ pub fn role(path: &str) -> Role {
     let by_folder = folder_role(path);
     if by_folder == Some(Role::Derived) || is_derived_name(name(path)) {
         Role::Derived
-    } else if by_folder == Some(Role::Test) || (is_source && is_test_name(stem(path))) {
+    } else if by_folder == Some(Role::Test)
+        || is_cucumber(path)
+        || (is_source && is_test_name(stem(path)))
+    {
         Role::Test
     } else if by_folder == Some(Role::Example) {
         Role::Example
@@ -272,6 +275,11 @@ fn is_derived_name(name: &str) -> bool {
             .any(|part| name.contains(part))
 }
 
+/// A scenario of Cucumber's, or the Ruby that runs its steps.
+fn is_cucumber(path: &str) -> bool {
+    extension(path) == "feature" || path.starts_with("features/") && extension(path) == "rb"
+}
+
 fn is_test_name(stem: &str) -> bool {
     let endings =
         ["_test", "_tests", ".test", "-test", ".spec", "_spec", "Test", "Tests", "_unittest"];
@@ -338,6 +346,8 @@ mod tests {
             ("src/test/java/AppTest.java", Role::Test),
             ("router_test.go", Role::Test),
             ("Shop.Tests/Cart.cs", Role::Test),
+            ("features/support/helpers.rb", Role::Test),
+            ("features/support/chat.ts", Role::Source),
             ("examples/app.py", Role::Example),
             ("docs/guide.md", Role::Documentation),
             ("docs/config.rst", Role::Documentation),

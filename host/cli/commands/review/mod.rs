@@ -85,7 +85,7 @@ fn check_revision(host: &Host, since: &str) -> Result<(), Error> {
     let tree = Tree::new(host.location.clone());
     let git = tree.git().map_err(|error| Error::new(error.message))?;
     let deadline = Deadline::after(Limits::default().time, Cancel::default());
-    git.first(&[], |git, _| git.merge_base(since, "HEAD", &deadline)).map(drop).map_err(|error| {
+    git.merge_base(since, "HEAD", &deadline).map(drop).map_err(|error| {
         Error::new(error.message).with_hint(
             "name a branch, tag or commit; in CI, fetch the whole history and name one such as `origin/main`",
         )

@@ -2,6 +2,7 @@
 
 use sleuth_sdk::Value;
 use sleuth_text::question;
+use sleuth_text::scan::is_among;
 use sleuth_text::words;
 
 /// The kinds of file that the role `ranked-search` knows, apart from source.
@@ -50,6 +51,8 @@ impl Sought {
         let is_code = words::looks_like_code(subject)
             || subject.contains(['.', ':', '#'])
             || subject.starts_with(char::is_uppercase);
-        question::is_name(subject) && (is_code || !question.contains(' '))
+        let asks_for_definition =
+            words::identifiers(question).any(|word| is_among(word, "defined declared"));
+        question::is_name(subject) && (is_code || asks_for_definition || !question.contains(' '))
     }
 }

@@ -251,6 +251,27 @@ fn an_installed_tool_wins_a_tie_with_a_built_in() {
 }
 
 #[test]
+fn an_installed_tool_takes_rewordings_of_its_examples_from_a_built_in() {
+    let ask = ["what is left to do", "list the TODO notes", "any TODOs in {path}"];
+    let examples = json!([{ "ask": ask, "arguments": { "path": "{path}" } }]);
+    let script = Script {
+        installed: vec![json!({ "name": "notes", "examples": examples })],
+        ..Script::with("names", json!({ "data": { "paths": { "src": ["src"] } } }))
+    };
+    let last_tool = |question| script.ask(question).calls.pop().unwrap()[0].clone();
+    assert_eq!(last_tool("are there any TODO notes left in src?"), "notes");
+    assert_eq!(last_tool("what are the oldest todos"), "inventory");
+    assert_eq!(last_tool("how are todos saved to the database"), "search");
+}
+
+#[test]
+fn a_plain_word_is_looked_up_when_its_definition_is_asked_for() {
+    for question in ["where is jsonify defined", "where is secho declared?"] {
+        assert_eq!(ask(question).tools().last(), Some(&"symbols"), "{question}");
+    }
+}
+
+#[test]
 fn the_file_of_tests_that_bears_the_name_leads() {
     let results =
         ["help_test.go", "price_rule_test.go"].map(|path| json!({ "path": path, "start_line": 1 }));

@@ -48,6 +48,14 @@ struct Subject<'a> {
     namesakes: Vec<&'a str>,
 }
 
+impl<'a> Subject<'a> {
+    /// The package from outside that has the same name.
+    fn outside_package(&self, name: &'a str) -> Self {
+        let namesakes = self.files.iter().copied().take(1).collect();
+        Self { name, label: format!("`{name}`"), files: Vec::new(), namesakes }
+    }
+}
+
 impl Tool for Dependents {
     type Arguments = Arguments;
 
@@ -67,19 +75,8 @@ impl Tool for Dependents {
         }
         let declarations = manifests::declaring(word)?;
         // A declared dependency outweighs a file that happens to share its name.
-        if !declarations.is_empty()
-            && graph
-                .modules
-                .package_folder(&word.replace('-', "_"))
-                .or(graph.modules.package_folder(word))
-                .is_none()
-        {
-            subject = Subject {
-                name: word,
-                label: format!("`{word}`"),
-                files: Vec::new(),
-                namesakes: subject.files.into_iter().take(1).collect(),
-            };
+        if !declarations.is_empty() && own_package(&graph.modules, word).is_none() {
+            subject = subject.outside_package(word);
         }
         let is_unknown = subject.files.is_empty() && declarations.is_empty();
         let is_defined = || graph.definitions(word).map(|found| !found.is_empty());
@@ -88,6 +85,14 @@ impl Tool for Dependents {
             return Ok(not_applicable(format!("`{word}` is a definition, not a module")));
         }
         let (importers, unparsed) = importers::find(&graph, &subject)?;
+        // A workspace's package may only share its name with a dependency in another language.
+        if importers.is_empty() && !declarations.is_empty() && !subject.files.is_empty() {
+            let outside = subject.outside_package(word);
+            let (importers, unparsed) = importers::find(&graph, &outside)?;
+            if !importers.is_empty() {
+                return Ok(report(&graph, &outside, &importers, &declarations, unparsed));
+            }
+        }
         if is_unknown && importers.is_empty() {
             let report = not_applicable(format!("no module, import or manifest has `{word}`"));
             if arguments.unstable_maybe_prose || is_defined()? {
@@ -101,11 +106,25 @@ impl Tool for Dependents {
     }
 }
 
+/// The folder of a package of this name that the repository holds.
+fn own_package<'a>(modules: &'a Modules, word: &str) -> Option<&'a str> {
+    let imported_as = word.replace('-', "_");
+    // Python imports a package by its top folder, whatever its manifest calls it.
+    let python = || {
+        let is_package = |path: &&str| paths::name(path) == "__init__.py";
+        let is_top = |folder: &&str| {
+            !modules.paths.contains(&paths::joined(paths::folder(folder), "__init__.py"))
+        };
+        let sources = modules.named(&imported_as).filter(|it| paths::role(it) == Role::Source);
+        sources.filter(is_package).map(paths::folder).find(is_top)
+    };
+    modules.package_folder(word).or_else(|| modules.package_folder(&imported_as)).or_else(python)
+}
+
 fn subject<'a>(graph: &'a Graph, word: &'a str) -> Subject<'a> {
     let modules = &graph.modules;
     let mut files = modules.files_matching(word);
-    let package =
-        modules.package_folder(word).or_else(|| modules.package_folder(&word.replace('-', "_")));
+    let package = own_package(modules, word);
     let source = files.first().copied().filter(|path| paths::role(path) == Role::Source);
     let folder = package.or_else(|| match source {
         Some(path) => {

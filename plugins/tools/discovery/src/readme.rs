@@ -90,7 +90,9 @@ fn purpose_in(text: &str, name: Option<&str>) -> Option<(u32, String)> {
         words::split(&paragraph.heading).iter().any(|word| is_among(word, list))
     };
     let is_named = |paragraph: &Paragraph| {
-        let opening = folded(&paragraph.text.split(' ').take(5).collect::<String>());
+        // A path that starts with the folder's name speaks of something within it.
+        let opening = paragraph.text.split(' ').take(5).filter(|it| it.matches('/').count() < 2);
+        let opening = folded(&opening.collect::<String>());
         names.iter().any(|name| !name.is_empty() && opening.contains(name))
     };
     let is_prose = |paragraph: &&Paragraph| {
@@ -243,5 +245,7 @@ mod tests {
     #[test]
     fn instructions_are_no_description() {
         assert_eq!(purpose_in("# kelp\n\n## Usage\n\nStart the server and wait.\n", None), None);
+        let text = "# kelp\n\n## Mail\n\nThe HTML in `./kelp/mail/` is generated.\n";
+        assert_eq!(purpose_in(text, None), None);
     }
 }

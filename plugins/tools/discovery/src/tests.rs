@@ -25,7 +25,7 @@ fn the_task_runner_gives_the_test_command() {
 #[test]
 fn a_documented_script_that_the_project_lacks_is_not_offered() {
     let files = [
-        ("README.md", "# Kit\n\n## Start a project\n\n```sh\nnpm run dev\n```\n"),
+        ("README.md", "# Kit\n\n## Start a project\n\n```sh\nnpm run dev\nnpm start\n```\n"),
         ("package.json", r#"{"name": "kit", "scripts": {"test": "jest"}}"#),
     ];
     let report = fake::run::<Discovery>(files, json!({"topic": "run"})).unwrap();

@@ -62,6 +62,10 @@ impl Answer {
         }
     }
 
+    pub fn open_with(&mut self, sentence: &str) {
+        self.headline.insert_str(0, &format!("{sentence} "));
+    }
+
     pub fn paragraph(&mut self, lines: impl IntoIterator<Item = String>) {
         let text = lines.into_iter().collect::<Vec<_>>().join("\n");
         self.paragraphs.extend((!text.is_empty()).then_some(text));

@@ -10,6 +10,7 @@ mod changes;
 mod checkout;
 mod clauses;
 mod comments;
+mod feature;
 mod lineage;
 mod log;
 mod names;

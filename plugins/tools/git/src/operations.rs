@@ -7,7 +7,7 @@ use crate::arguments::{Arguments, Operation};
 use crate::changes::{self, Work};
 use crate::place::{self, Place};
 use crate::scope::Scope;
-use crate::{blame, checkout, log, names, origin, released, why};
+use crate::{blame, checkout, feature, log, names, origin, released, why};
 
 impl Arguments {
     pub fn answer(&self) -> Outcome<Answer> {
@@ -34,9 +34,7 @@ impl Arguments {
             Operation::Branches => checkout::branches(self.limit),
             Operation::Tags => checkout::tags(self.limit),
             Operation::Blame => self.blame_or_log(blame::who, contributors),
-            Operation::Why => {
-                self.blame_or_log(why::why, |scope| origin::path_added(&scope.selection.paths[0]))
-            }
+            Operation::Why => self.why(),
             Operation::LastChanged => match self.place()? {
                 place if place.lines.is_some() => blame::latest(place),
                 place => log::last(&Scope::of_path(place.path)),
@@ -166,11 +164,24 @@ impl Arguments {
         }
     }
 
+    /// A name from outside the repository has no definition here, so its use is explained.
+    fn why(&self) -> Outcome<Answer> {
+        let added = |scope: Scope| origin::path_added(&scope.selection.paths[0]);
+        match self.blame_or_log(why::why, added) {
+            Err(failure @ Failure::NotApplicable(_)) => {
+                let name = place::bare_words(self.subject()?).join(" ");
+                why::why(Place::of_first_use(&name).ok_or(failure)?)
+            }
+            answer => answer,
+        }
+    }
+
     fn added(&self) -> Outcome<Answer> {
         let subject = self.subject()?;
         match Place::from_explicit_path(subject)? {
             Some(place) if place.lines.is_none() => return origin::path_added(&place.path),
             None if self.path.is_none() => {}
+            None if self.subject.is_some() => return feature::added(subject, self.place()?),
             _ => return origin::place_added(self.place()?),
         }
         origin::text_added(subject)?.ok_or_else(|| match place::bare_words(subject)[..] {

@@ -63,7 +63,7 @@ pub fn place_added(mut place: Place) -> Outcome<Answer> {
     Ok(origins.finish(released(opening, oldest, &[&place.path])?, &place))
 }
 
-fn definition_added(place: &Place, lineage: &Lineage) -> Outcome<Answer> {
+pub fn definition_added(place: &Place, lineage: &Lineage) -> Outcome<Answer> {
     let (name, first) = (place.symbol.as_deref().unwrap_or_default(), &lineage.first);
     let is_renamed = name_parts(name).next_back() != Some(&first.name);
     let alias = if is_renamed { format!(", as `{}`,", first.name) } else { String::new() };
@@ -111,8 +111,8 @@ pub fn text_added(subject: &str) -> Outcome<Option<Answer>> {
     if let Some(place) = Place::of_definition(&text) {
         return place_added(place).map(Some);
     }
-    let Some(change) = (match earliest(&text, &[])? {
-        None => earliest(&text, &["ignore-case"])?,
+    let Some(change) = (match earliest(&text, &["whole-word"])? {
+        None => earliest(&text, &["whole-word", "ignore-case"])?,
         found => found,
     }) else {
         return Ok(None);
@@ -125,9 +125,9 @@ pub fn text_added(subject: &str) -> Outcome<Option<Answer>> {
 }
 
 /// The oldest commit to hold `text`. Fails if history cannot be read back that far.
-fn earliest(text: &str, options: &[&str]) -> Outcome<Option<StringChange>> {
+pub fn earliest(text: &str, options: &[&str]) -> Outcome<Option<StringChange>> {
     let options: Vec<_> =
-        ["oldest-first", "whole-word"].iter().chain(options).map(|it| (*it).to_owned()).collect();
+        ["oldest-first"].iter().chain(options).map(|it| (*it).to_owned()).collect();
     let mut found = git::string_changes(text, &Selection::all(), &options, 1)?;
     let stop = match (found.changes.pop(), found.stop) {
         (Some(change), _) if is_boundary(&change.commit) => {
@@ -179,7 +179,7 @@ pub fn removed(subject: &str) -> Outcome<Answer> {
     let mut answer = released(format!("`{name}` {what}"), &change.commit, &paths)?;
     quote_files(&mut answer, change);
     if let Some(hit) = remaining {
-        let place = place_of(&hit);
+        let place = Place::of_hit(&hit);
         answer.say(format!("It still occurs, as at {}.", place.label()));
         answer.cite(place.citation());
         answer.confidence = 0.7;
@@ -196,15 +196,7 @@ fn sought(subject: &str) -> String {
     text.trim_end_matches("()").to_owned()
 }
 
-fn place_of(hit: &search::Hit) -> Place {
-    Place {
-        path: hit.path.clone(),
-        lines: Some(types::Span { start_line: hit.line, end_line: hit.line }),
-        symbol: None,
-    }
-}
-
-fn quote_files(answer: &mut Answer, change: &StringChange) {
+pub fn quote_files(answer: &mut Answer, change: &StringChange) {
     let files = change.files.iter().take(FILES_QUOTED);
     answer.paragraph(files.map(|it| quotation(&it.path, it.line, &it.text)));
 }

@@ -6,7 +6,8 @@ use sleuth_sdk::types::{Scope, Span};
 use sleuth_sdk::{Citation, syntax};
 use sleuth_sketch::definitions::KEYWORDS;
 use sleuth_text::question::{is_name, name_parts, without_kind_words};
-use sleuth_text::scan::{any_of, escaped, is_among};
+use sleuth_text::scan::{any_of, escaped, first_word, is_among};
+use sleuth_text::words::looks_like_code;
 
 use crate::answer::Outcome;
 use crate::names;
@@ -96,6 +97,27 @@ impl Place {
         };
         defined_in(Pattern::regex(format!("{} {}", any_of(KEYWORDS.split(' ')), escaped(own))))
             .or_else(|| defined_in(Pattern::literal(own)))
+    }
+
+    /// The first line of source code to use a name such as `sync.Pool`. A plain word may be prose.
+    pub fn of_first_use(name: &str) -> Option<Self> {
+        if !is_name(name) || !looks_like_code(name) && name_parts(name).count() < 2 {
+            return None;
+        }
+        let pattern = Pattern::literal(name).option("whole-word");
+        let hits = search::grep(&pattern, &Scope::all(), 20, 500).ok()?.hits;
+        let is_use = |hit: &search::Hit| {
+            let line = hit.text.trim_start();
+            paths::role(&hit.path) == Role::Source
+                && !line.starts_with(['/', '#', '*'])
+                && !is_among(first_word(line), "import from use using")
+        };
+        hits.into_iter().find(is_use).map(|hit| Self::of_hit(&hit))
+    }
+
+    pub fn of_hit(hit: &search::Hit) -> Self {
+        let lines = Some(Span { start_line: hit.line, end_line: hit.line });
+        Self { path: hit.path.clone(), lines, symbol: None }
     }
 
     /// "`retry` (src/net.rs:10-20)", or as much of that as is known.

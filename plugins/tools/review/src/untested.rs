@@ -6,6 +6,7 @@ use sleuth_code_graph::File;
 use sleuth_paths::{self as paths, Role};
 use sleuth_sdk::Citation;
 use sleuth_text::prose::count;
+use sleuth_text::scan::is_among;
 
 use crate::Review;
 use crate::baseline::{Baseline, Earlier};
@@ -18,6 +19,8 @@ use crate::survey::Survey;
 const FEWEST_LINES: u32 = 15;
 /// Nor is one shorter than this, unless it has a branch or a loop.
 const FEWEST_STRAIGHT_LINES: u32 = 60;
+/// Top folders whose scripts build or package the product.
+const TOOLING_FOLDERS: &str = "build ci contrib extras hack packaging script";
 
 pub fn findings(review: &Review, mentions: &Mentions) -> Vec<Finding> {
     let survey = &review.survey;
@@ -68,6 +71,7 @@ pub fn findings(review: &Review, mentions: &Mentions) -> Vec<Finding> {
             && has_code(position)
             && tested_languages.contains(&file.language)
             && !paths::is_dev_script(&file.path)
+            && !top_folder(position).is_some_and(|folder| is_among(folder, TOOLING_FOLDERS))
             && !is_tooling(position)
             && has_logic(file)
             && earlier.as_ref().is_none_or(|(baseline, was_reached)| {

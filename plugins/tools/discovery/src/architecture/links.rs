@@ -112,8 +112,11 @@ pub fn measure(parts: &mut [Part]) -> Result<Coverage> {
             .into_iter()
             .flat_map(|it| &it.dependencies)
             .filter(|it| it.group.is_empty());
+        let ecosystem = parts[at].package.map(|it| it.ecosystem);
         let is_named = |part: &&Part, name: &str| {
-            part.package.is_some_and(|it| name.rsplit(':').next() == Some(&it.name))
+            part.package.is_some_and(|it| {
+                Some(it.ecosystem) == ecosystem && name.rsplit(':').next() == Some(&it.name)
+            })
         };
         let ids: Vec<_> = needed
             .filter_map(|it| parts.iter().find(|part| is_named(part, &it.name)))

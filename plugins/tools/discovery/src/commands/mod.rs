@@ -155,6 +155,9 @@ fn can_run_here(survey: &Survey, command: &Command, declared: &[String]) -> bool
     let is_declared = |script: &str| declared.iter().any(|it| it.ends_with(&format!(" {script}")));
     words.windows(2).all(|pair| match *pair {
         ["run", script] if is_among(words[0], "npm pnpm yarn") => is_declared(script),
+        [runner, script @ ("start" | "test")] if is_among(runner, "npm pnpm yarn") => {
+            is_declared(script) || script == "start" && survey.has("server.js")
+        }
         ["-r", file] if file.ends_with(".txt") => survey.has(file.trim_start_matches("./")),
         _ => true,
     })
