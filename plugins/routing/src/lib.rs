@@ -154,6 +154,10 @@ impl<'a> Router<'a> {
                 signals += spelling.signals;
                 if !need.is_fallback() {
                     signals[Signal::NearestExample] = similarity::nearest_example(need, &masked);
+                    let first = terms.iter().find(|term| term.is_asked);
+                    let asks_how = first.is_some_and(|term| term.word.is("how"));
+                    signals[Signal::AsksHow] =
+                        f32::from(asks_how && signals[Signal::Opening] < 2.0);
                 }
                 contenders.push(Contender { need: index, spelling: at, binding, masked, signals });
             }
