@@ -35,6 +35,7 @@ class Function:
     name: str
     line: int
     column: int
+    is_property: bool
 
 
 def functions(package: Path, sources: str) -> Iterator[Function]:
@@ -49,17 +50,25 @@ def functions(package: Path, sources: str) -> Iterator[Function]:
                 if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) and not node.name.endswith("__"):
                     keyword = "def " if isinstance(node, ast.FunctionDef) else "async def "
                     relative, name = str(path.relative_to(package)), owner + node.name
-                    found[name] = Function(relative, name, node.lineno, node.col_offset + len(keyword))
+                    is_property = any(ast.unparse(it).endswith(("property", ".setter")) for it in node.decorator_list)
+                    found[name] = Function(relative, name, node.lineno, node.col_offset + len(keyword), is_property)
         yield from found.values()
 
 
+def callees(node: ast.AST, of_property: bool) -> list[ast.expr]:
+    """A property is called wherever it is named as an attribute."""
+    if of_property:
+        return [node] if isinstance(node, ast.Attribute) else []
+    return [node.func] if isinstance(node, ast.Call) else getattr(node, "decorator_list", [])
+
+
 @functools.cache
-def calls(package: Path) -> dict[str, list[tuple[Path, int, int]]]:
+def calls(package: Path, of_property: bool) -> dict[str, list[tuple[Path, int, int]]]:
     """By name, the file, line and column of each callee and bare decorator."""
     found: dict[str, list[tuple[Path, int, int]]] = {}
     for path in sorted(package.rglob("*.py")):
         for node in ast.walk(ast.parse(path.read_bytes())):
-            for callee in [node.func] if isinstance(node, ast.Call) else getattr(node, "decorator_list", []):
+            for callee in callees(node, of_property):
                 if name := getattr(callee, "id", None) or getattr(callee, "attr", None):
                     place = (path, callee.end_lineno or 0, (callee.end_col_offset or 0) - len(name))
                     found.setdefault(name, []).append(place)
@@ -74,7 +83,8 @@ def jedi_callers(package: Path, sources: str, function: Function) -> tuple[list[
     referenced = {(found.module_path, found.line, found.column) for found in references}
     names = {function.name.split(".")[-1], *(found.name for found in references)}
     by_references, by_goto = [], []
-    for path, line, column in (place for name in sorted(names) for place in calls(package).get(name, [])):
+    by_name = calls(package, function.is_property)
+    for path, line, column in (place for name in sorted(names) for place in by_name.get(name, [])):
         if (path, line, column) in referenced:
             by_references.append((str(path.relative_to(package)), line))
             continue
