@@ -58,7 +58,7 @@ def check(sleuth: str, url: str, api: str, home: str, root: str) -> None:
     replay = [sleuth, "replay", planned["id"]]
     subprocess.run(replay, env={"HOME": home}, capture_output=True, check=True)
     # Each digit is a token, so this overflows the context until the client has sent less.
-    digits = ask("write a poem on " + "1234567890" * 60, evidence_tokens=10_000)
+    digits = ask("write a poem about " + "1234567890" * 60, evidence_tokens=10_000)
     assert digits["model"]["input_tokens"] < CONTEXT_TOKENS, digits
 
 
