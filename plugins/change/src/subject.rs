@@ -85,7 +85,8 @@ impl Subject {
 
     /// Uncommitted work, or else the branch, or else the last commit.
     fn in_hand(question: Question) -> Result<Self> {
-        if is_several()? {
+        let checkout = git::head()?;
+        if is_several(&checkout) {
             return Self::uncommitted();
         }
         let pending = git::status(MOST_ENTRIES)?.paths;
@@ -95,7 +96,7 @@ impl Subject {
                 || it.path.ends_with('/')
                 || matches!(paths::role(&it.path), Role::Source | Role::Test)
         });
-        let branch = trunk_of(git::head()?.branch.as_deref(), "HEAD").filter(|it| it.1 > 0);
+        let branch = trunk_of(checkout.branch.as_deref(), "HEAD").filter(|it| it.1 > 0);
         match branch {
             // A review is of the whole branch.
             Some(_) if !has_work || question == Question::Reviewers => Self::this_branch(),
@@ -107,7 +108,7 @@ impl Subject {
                 ));
                 Ok(subject)
             }
-            None if !pending.is_empty() || head()?.is_none() => Self::uncommitted(),
+            None if !pending.is_empty() || checkout.commit.is_none() => Self::uncommitted(),
             None => {
                 let mut subject = Self::commit("HEAD")?;
                 if subject.old.is_none() || !subject.authors.iter().any(is_user) {
@@ -167,7 +168,7 @@ impl Subject {
     }
 
     fn commit(name: &str) -> Result<Self> {
-        if is_several()? {
+        if is_several(&git::head()?) {
             // This fails if more than one of them has a revision of that name.
             git::merge_base(name, name)?;
         }
@@ -198,11 +199,12 @@ impl Subject {
 
 /// In a folder of several repositories, each has its own.
 fn head() -> Result<Option<String>> {
-    if is_several()? { Ok(Some("HEAD".to_owned())) } else { Ok(git::head()?.commit) }
+    let checkout = git::head()?;
+    Ok(if is_several(&checkout) { Some("HEAD".to_owned()) } else { checkout.commit })
 }
 
-fn is_several() -> Result<bool> {
-    Ok(git::head()?.traits.iter().any(|it| it == "several"))
+fn is_several(checkout: &git::Checkout) -> bool {
+    checkout.traits.iter().any(|it| it == "several")
 }
 
 fn is_user(name: &String) -> bool {

@@ -25,10 +25,7 @@ pub fn added(topic: &str, place: Place) -> Outcome<Answer> {
     let Some(lineage) = lineage::of(&place)? else { return origin::place_added(place) };
     // Where the definition is named for it, the definition is the feature.
     let name = telling_name(&topic, &place)?.filter(|name| !folded(symbol).contains(&folded(name)));
-    let first = name
-        .as_ref()
-        .map(|name| origin::earliest(name, &["whole-word", "ignore-case"]))
-        .transpose()?;
+    let first = name.as_ref().map(|name| origin::earliest(name, &["ignore-case"])).transpose()?;
     let first = name.zip(first.flatten());
     if let Some((name, change)) = &first
         && is_later(&change.commit, &lineage.commit)
@@ -62,9 +59,9 @@ fn is_later(commit: &Commit, other: &Commit) -> bool {
 /// The identifier in the place that has most of the topic's words, or else the rarest of them.
 fn telling_name(topic: &str, place: &Place) -> Outcome<Option<String>> {
     let text = files::read(&place.path, place.lines, LARGEST_FILE)?.text;
-    let mut counted = Vec::new();
+    let (folded_text, mut counted) = (folded(&text), Vec::new());
     for word in words::identifiers(topic).map(folded) {
-        if !words::is_filler(&word) && !words::is_vague(&word) && folded(&text).contains(&word) {
+        if !words::is_filler(&word) && !words::is_vague(&word) && folded_text.contains(&word) {
             let pattern = Pattern::literal(&word).option("ignore-case");
             counted.push((search::grep(&pattern, &Scope::all(), 1, 1)?.total_files, word));
         }

@@ -111,8 +111,8 @@ pub fn text_added(subject: &str) -> Outcome<Option<Answer>> {
     if let Some(place) = Place::of_definition(&text) {
         return place_added(place).map(Some);
     }
-    let Some(change) = (match earliest(&text, &["whole-word"])? {
-        None => earliest(&text, &["whole-word", "ignore-case"])?,
+    let Some(change) = (match earliest(&text, &[])? {
+        None => earliest(&text, &["ignore-case"])?,
         found => found,
     }) else {
         return Ok(None);
@@ -127,7 +127,7 @@ pub fn text_added(subject: &str) -> Outcome<Option<Answer>> {
 /// The oldest commit to hold `text`. Fails if history cannot be read back that far.
 pub fn earliest(text: &str, options: &[&str]) -> Outcome<Option<StringChange>> {
     let options: Vec<_> =
-        ["oldest-first"].iter().chain(options).map(|it| (*it).to_owned()).collect();
+        ["oldest-first", "whole-word"].iter().chain(options).map(|it| (*it).to_owned()).collect();
     let mut found = git::string_changes(text, &Selection::all(), &options, 1)?;
     let stop = match (found.changes.pop(), found.stop) {
         (Some(change), _) if is_boundary(&change.commit) => {
